@@ -1,0 +1,2 @@
+class UserError(ValueError):
+    """A request that cannot be carried out. Pages, the API and commands show its message as it is."""

@@ -1,0 +1,1 @@
+"""Human studies: assignments, voting and quality control."""

@@ -1,0 +1,1 @@
+"""Tasks, rubrics, aspects, models, clips, frames and exclusions."""

@@ -1,0 +1,1 @@
+"""Writing and filtering tasks, and generating clips."""

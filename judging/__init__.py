@@ -1,0 +1,1 @@
+"""LMM calls: providers, prompts, the call ledger and runs."""

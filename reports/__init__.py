@@ -1,0 +1,1 @@
+"""Leaderboards, agreement, judge comparison, charts and exports."""

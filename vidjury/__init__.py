@@ -1,0 +1,1 @@
+"""Rank AI video generators by blind expert votes and LMM judges."""
