@@ -43,7 +43,9 @@ def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[objec
     for row in rows:
         table.add_row(*map(str, row))
     # Users' names may hold brackets and colons, and a pipe has no width to fold them into.
-    Console(markup=False, emoji=False, highlight=False, width=None if sys.stdout.isatty() else 400).print(table)
+    Console(markup=False, emoji=False, highlight=False, width=None if sys.stdout.isatty() else 400).print(
+        table
+    )
 
 
 @contextmanager

@@ -1,3 +1,45 @@
+from typing import Annotated
+
 import typer
 
+from vidjury.cli.output import note
+from vidjury.startup import start
+
 commands = typer.Typer()
+Port = Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")]
+
+
+@commands.command()
+def serve(
+    host: Annotated[str, typer.Option(help="0.0.0.0 lets other machines in.")] = "127.0.0.1",
+    port: Port = 8000,
+    worker: Annotated[bool, typer.Option(help="Do background work in this process too.")] = True,
+) -> None:
+    """Start the web app."""
+    start()
+    from django.conf import settings
+    from django.urls import reverse
+
+    from accounts.invitations import invite_server_owner, invite_to_sign_in, server_owner
+    from accounts.links import absolute_link
+    from vidjury import serving
+
+    listener = serving.listen(host, port)
+    note(f"Data is in {settings.HOME}. Stop with Ctrl+C.")
+    if not (owner := server_owner()):
+        print(f"Create the owner at this one-time link: {absolute_link(invite_server_owner())}", flush=True)
+    elif not owner.has_usable_password():
+        print(f"Sign in and set a password: {absolute_link(invite_to_sign_in(owner))}", flush=True)
+    else:
+        print(f"VidJury is at {absolute_link(reverse('accounts:projects'))}", flush=True)
+    serving.serve(listener, with_worker=worker)
+
+
+@commands.command()
+def worker() -> None:
+    """Do background work for a server that shares this database."""
+    start()
+    from vidjury.worker import run_worker
+
+    note("The worker is running. Stop with Ctrl+C.")
+    run_worker()

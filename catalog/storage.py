@@ -1,0 +1,48 @@
+"""Files addressed by their content. With S3, the data folder keeps a copy of those that it has used."""
+
+import hashlib
+import io
+import os
+import shutil
+import tempfile
+from pathlib import Path
+from typing import IO
+
+from django.conf import settings
+from django.core.files import File
+from django.core.files.storage import default_storage
+
+
+def _write(source: IO[bytes], path: Path) -> None:
+    """A crash must not leave half a file under the name of the whole."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".") as folder:
+        partial = Path(folder, "partial")
+        with partial.open("wb") as target:
+            shutil.copyfileobj(source, target)
+            target.flush()
+            os.fsync(target.fileno())
+        partial.replace(path)
+
+
+def store(content: Path | bytes, suffix: str) -> str:
+    """Keeps the content, and gives the name that it is kept under."""
+    with io.BytesIO(content) if isinstance(content, bytes) else content.open("rb") as source:
+        digest = hashlib.file_digest(source, "sha256").hexdigest()
+        name = f"{digest[:2]}/{digest}{suffix}"
+        path = Path(settings.MEDIA_ROOT, name)
+        if not path.exists():
+            source.seek(0)
+            _write(source, path)
+        if not default_storage.exists(name):
+            source.seek(0)
+            default_storage.save(name, File(source))
+    return name
+
+
+def local_path(name: str) -> Path:
+    path = Path(settings.MEDIA_ROOT, name)
+    if not path.exists():
+        with default_storage.open(name) as source:
+            _write(source, path)
+    return path

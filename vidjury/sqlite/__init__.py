@@ -1,0 +1,1 @@
+"""Django's SQLite backend, made durable and safe for many writing threads."""

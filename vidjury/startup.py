@@ -1,0 +1,28 @@
+"""What every command that uses the data folder does first."""
+
+import os
+
+from accounts.errors import UserError
+
+
+def set_up_django() -> None:
+    import django
+    from django.apps import apps
+    from django.core.exceptions import ImproperlyConfigured
+
+    if apps.ready:
+        return
+    os.environ["DJANGO_SETTINGS_MODULE"] = "vidjury.settings"
+    try:
+        django.setup()
+    except ImproperlyConfigured as error:
+        raise UserError(str(error)) from error
+
+
+def start() -> None:
+    """Makes the data folder and its secret, and brings the database up to date."""
+    set_up_django()
+
+    from vidjury.upgrade import migrate
+
+    migrate()

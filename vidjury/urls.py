@@ -1,0 +1,26 @@
+from django.urls import include, path
+from drf_spectacular.views import SpectacularJSONAPIView
+
+from vidjury import views
+
+api = [
+    path("openapi.json", SpectacularJSONAPIView.as_view(), name="openapi"),
+    path("", include("accounts.api.urls")),
+    path("", include("annotation.api.urls")),
+    path("", include("catalog.api.urls")),
+    path("", include("curation.api.urls")),
+    path("", include("judging.api.urls")),
+    path("", include("reports.api.urls")),
+]
+urlpatterns = [
+    path("api/v1/", include(api)),
+    path("healthz", views.health, name="health"),
+    path("projects/<int:project_id>/", views.overview, name="overview"),
+    path("", include("annotation.room.urls")),
+    path("", include("accounts.urls")),
+    path("", include("annotation.urls")),
+    path("", include("catalog.urls")),
+    path("", include("curation.urls")),
+    path("", include("judging.urls")),
+    path("", include("reports.urls")),
+]
