@@ -13,7 +13,8 @@ os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "true"
 from vidjury.settings import *  # noqa: F403
 from vidjury.settings import DATABASE_URL, DATABASES, HOME
 
-if not DATABASE_URL:
-    DATABASES["default"]["TEST"] = {"NAME": str(HOME / "tests.sqlite3")}
+DATABASES["default"]["TEST"] = {
+    "NAME": f"vidjury_tests_{os.getpid()}" if DATABASE_URL else str(HOME / "tests.sqlite3")
+}
 HUEY = {"name": "tests", "huey_class": "huey.MemoryHuey", "immediate": True, "results": False}
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
