@@ -1,10 +1,14 @@
 """The one form in which votes and verdicts reach the mathematics."""
 
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 from enum import IntEnum
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
+
+from ranking.errors import RankingError
 
 Ints = NDArray[np.int64]
 Floats = NDArray[np.float64]
@@ -18,6 +22,16 @@ class Outcome(IntEnum):
     BOTH_GOOD = 3
     BOTH_BAD = 4
     UNANSWERED = 5  # A skip, refusal or unreadable reply: counted, and never fitted.
+
+
+# Each tuple of names, and the columns that index it.
+_COLUMNS = {
+    "models": ("first", "second"),
+    "tasks": ("task",),
+    "raters": ("rater",),
+    "aspects": ("aspect",),
+    "clips": ("first_clip", "second_clip"),
+}
 
 
 @dataclass(frozen=True)
@@ -45,3 +59,101 @@ class Comparisons:
 
     def __len__(self) -> int:
         return len(self.outcome)
+
+    @classmethod
+    def from_names(
+        cls,
+        first: Sequence[str],
+        second: Sequence[str],
+        outcome: ArrayLike,
+        *,
+        task: Sequence[str] | None = None,
+        rater: Sequence[str] | None = None,
+        aspect: Sequence[str] | None = None,
+        first_clip: Sequence[str] | None = None,
+        second_clip: Sequence[str] | None = None,
+        cold_start: ArrayLike | None = None,
+        both_orders: bool = False,
+    ) -> "Comparisons":
+        """Build from columns of names, and a column of `Outcome` values."""
+        outcomes = np.asarray(outcome, dtype=np.int64)
+        given = {"first": first, "second": second, "task": task, "rater": rater, "aspect": aspect}
+        columns = given | {"first_clip": first_clip, "second_clip": second_clip}
+        fields: dict[str, Any] = {}
+        for label, members in _COLUMNS.items():
+            fields[label], codes = _encode([columns[member] for member in members], len(outcomes))
+            fields |= dict(zip(members, codes, strict=True))
+        for row in np.flatnonzero(fields["first"] == fields["second"])[:1]:
+            raise RankingError(f"Row {row + 1} compares {first[row]!r} with itself.")
+        for row in np.flatnonzero((outcomes < min(Outcome)) | (outcomes > max(Outcome)))[:1]:
+            raise RankingError(f"Row {row + 1} has the unknown outcome {outcomes[row]}.")
+        cold = np.zeros(len(outcomes), bool) if cold_start is None else np.asarray(cold_start, dtype=bool)
+        return cls(**fields, outcome=outcomes, cold_start=cold, both_orders=both_orders)
+
+    @classmethod
+    def concat(cls, parts: Sequence["Comparisons"]) -> "Comparisons":
+        """The rows of all parts, in order. Equal names are the same model, task or rater."""
+        if len({part.both_orders for part in parts}) > 1:
+            raise RankingError("Verdicts given in both orders cannot be ranked together with single votes.")
+        fields: dict[str, Any] = {}
+        for label, members in _COLUMNS.items():
+            fields[label], maps = _encode([getattr(part, label) for part in parts])
+            for member in members:
+                recoded = [codes[getattr(part, member)] for part, codes in zip(parts, maps, strict=True)]
+                fields[member] = np.concatenate(recoded)
+        for member in ("outcome", "cold_start"):
+            fields[member] = np.concatenate([getattr(part, member) for part in parts])
+        return cls(**fields, both_orders=parts[0].both_orders)
+
+    def select(self, rows: Mask | Ints | slice) -> "Comparisons":
+        """These rows. Names that no longer occur are dropped, so the indices change."""
+        fields: dict[str, Any] = {"outcome": self.outcome[rows], "cold_start": self.cold_start[rows]}
+        for label, members in _COLUMNS.items():
+            names = getattr(self, label)
+            columns = [getattr(self, member)[rows] for member in members]
+            used = np.zeros(len(names), bool)
+            for column in columns:
+                used[column] = True
+            codes = np.cumsum(used) - 1
+            fields[label] = tuple(names[index] for index in np.flatnonzero(used).tolist())
+            for member, column in zip(members, columns, strict=True):
+                fields[member] = column if used.all() else codes[column]
+        return replace(self, **fields)
+
+    def only(
+        self,
+        *,
+        models: Collection[str] | None = None,
+        tasks: Collection[str] | None = None,
+        raters: Collection[str] | None = None,
+        aspects: Collection[str] | None = None,
+    ) -> "Comparisons":
+        """The rows that lie wholly within the given names."""
+        keep = np.ones(len(self), bool)
+        for label, names in {"models": models, "tasks": tasks, "raters": raters, "aspects": aspects}.items():
+            if names is not None:
+                wanted = set(names)
+                allowed = np.array([name in wanted for name in getattr(self, label)], dtype=bool)
+                for member in _COLUMNS[label]:
+                    keep &= allowed[getattr(self, member)]
+        return self if keep.all() else self.select(keep)
+
+    @property
+    def answered(self) -> Mask:
+        return self.outcome != Outcome.UNANSWERED
+
+    @property
+    def names_tasks(self) -> bool:
+        return any(self.tasks)
+
+
+def _encode(columns: Sequence[Sequence[str] | None], rows: int = 0) -> tuple[tuple[str, ...], list[Ints]]:
+    """The sorted names in all columns, and each column as indices. A missing column is `rows` of ""."""
+    names = sorted(set().union(*([""] if column is None else column for column in columns)))
+    index = {name: code for code, name in enumerate(names)}
+    return tuple(map(str, names)), [
+        np.zeros(rows, np.int64)
+        if column is None
+        else np.fromiter(map(index.__getitem__, column), np.int64, len(column))
+        for column in columns
+    ]

@@ -1,0 +1,103 @@
+"""The Davidson likelihood of many cells at once.
+
+Davidson (1970), "On extending the Bradley-Terry model to accommodate ties in paired comparison
+experiments". Cells that hold equally many models are stacked, so that one NumPy call serves them all
+and a sparse cell costs only what its own models need.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ranking.comparisons import Floats, Ints
+from ranking.keys import group_rows
+from ranking.tally import Tally
+
+BLOCK_ENTRIES = 2**15  # Matrix entries in one block: small enough for its arrays to stay in the CPU's cache.
+
+
+@dataclass(frozen=True)
+class Block:
+    cells: Ints
+    models: Ints  # (cells, size): the models of each cell, ascending.
+    judged: Floats  # |P| of each cell.
+    # One entry for each pair. A cell's parameters are its models' skills, then log η.
+    starts: Ints  # The first pair of each cell.
+    slot: Ints
+    low: Ints  # Positions in the flattened (cells, size + 1) parameters.
+    high: Ints
+    upper: Ints  # Positions in the flattened Hessians.
+    lower: Ints
+    total: Floats
+    margin: Floats
+    ties: Floats
+
+
+def make_blocks(tally: Tally) -> list[Block]:
+    pairs = len(tally.cell)
+    node_cell, node_model = np.tile(tally.cell, 2), np.concatenate([tally.low, tally.high])
+    node, example = group_rows(node_cell, node_model)
+    node_model = node_model[example]
+    sizes = np.bincount(node_cell[example], minlength=tally.n_cells)
+    counts = np.bincount(tally.cell, minlength=tally.n_cells)
+    first_node, first_pair = np.cumsum(sizes) - sizes, np.cumsum(counts) - counts
+    low, high = node[:pairs] - first_node[tally.cell], node[pairs:] - first_node[tally.cell]
+    total, margin, ties = tally.total, tally.weights[:, 0] - tally.weights[:, 1], tally.weights[:, 2]
+
+    def block(cells: Ints, size: int) -> Block:
+        width, starts = size + 1, np.cumsum(counts[cells]) - counts[cells]
+        slot = np.repeat(np.arange(len(cells)), counts[cells])
+        rows = np.arange(len(slot)) + (first_pair[cells] - starts)[slot]
+        a, b = slot * width + low[rows], slot * width + high[rows]
+        models = node_model[first_node[cells, None] + np.arange(size)]
+        judged = np.add.reduceat(tally.judged[rows], starts)
+        places = a, b, a * width + high[rows], b * width + low[rows]
+        return Block(cells, models, judged, starts, slot, *places, total[rows], margin[rows], ties[rows])
+
+    blocks = []
+    for size in np.flatnonzero(np.bincount(sizes[sizes > 0])).tolist():
+        cells = np.flatnonzero(sizes == size)
+        parts = min(len(cells), 1 + len(cells) * (size + 1) ** 2 // BLOCK_ENTRIES)
+        blocks += [block(part, size) for part in np.array_split(cells, parts)]
+    return blocks
+
+
+def likelihood(block: Block, parameters: Floats) -> tuple[Floats, Floats, Floats]:
+    """Each cell's negative log-likelihood, with its gradient and Hessian in (skills, log η)."""
+    cells, width = parameters.shape
+    flat, log_tie = parameters.ravel(), parameters[:, -1]
+    half_gap = (flat[block.low] - flat[block.high]) / 2
+    win, tie = np.exp(half_gap), np.exp(log_tie)[block.slot]
+    lose = 1 / win
+    norm = win + lose + tie
+    lead, tie = (win - lose) / norm, tie / norm
+
+    def by_cell(values: Floats) -> Floats:
+        return np.add.reduceat(values, block.starts)
+
+    def by_model(values: Floats, high_sign: int) -> Floats:
+        sums = np.bincount(block.low, values, flat.size) + high_sign * np.bincount(
+            block.high, values, flat.size
+        )
+        return sums.reshape(cells, width)
+
+    seen_ties, expected_ties = by_cell(block.ties), block.total * tie
+    loss = by_cell(block.total * np.log(norm) - block.margin * half_gap) - seen_ties * log_tie
+    gradient = by_model((block.total * lead - block.margin) / 2, -1)
+    gradient[:, -1] = by_cell(expected_ties) - seen_ties
+
+    curvature = block.total * (tie + lead * lead - 1) / 4
+    entries = np.zeros(cells * width * width)
+    entries[block.upper] = entries[block.lower] = curvature
+    entries.reshape(cells, -1)[:, :: width + 1] = -by_model(curvature, 1)
+    hessian = entries.reshape(cells, width, width)
+    hessian[:, -1, :] = hessian[:, :, -1] = by_model(expected_ties * lead / -2, -1)
+    hessian[:, -1, -1] = by_cell(expected_ties * (1 - tie))
+    return loss, gradient, hessian
+
+
+def outcome_probabilities(gap: Floats, tie_weight: float | Floats) -> Floats:
+    """P(first is better), P(second is better) and P(tie) on a last axis, for skill gaps and η."""
+    win = np.exp(np.asarray(gap) / 2)
+    odds = np.stack([win, 1 / win, np.broadcast_to(tie_weight, win.shape)], axis=-1)
+    return odds / odds.sum(axis=-1, keepdims=True)

@@ -1,0 +1,66 @@
+"""Comparisons seen from the models' side, with the screen side taken out."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ranking.comparisons import Comparisons, Floats, Ints, Mask, Outcome
+from ranking.keys import count_by, group_rows
+
+_SWAPPED = np.array([Outcome.SECOND, Outcome.FIRST, *list(Outcome)[2:]])
+_THREE_WAY = np.array([Outcome.FIRST, Outcome.SECOND, *[Outcome.TIE] * 3, Outcome.UNANSWERED])
+
+
+@dataclass(frozen=True)
+class Oriented:
+    """Each row with the model of the lower index first."""
+
+    low: Ints
+    high: Ints
+    outcome: Ints
+    swapped: Mask
+
+    @property
+    def three_way(self) -> Ints:
+        """The outcomes with "both good" and "both bad" as ties."""
+        return _THREE_WAY[self.outcome]
+
+
+def orient(comparisons: Comparisons) -> Oriented:
+    first, second, outcome = comparisons.first, comparisons.second, comparisons.outcome
+    swapped = first > second
+    return Oriented(
+        np.minimum(first, second),
+        np.maximum(first, second),
+        np.where(swapped, _SWAPPED[outcome], outcome),
+        swapped,
+    )
+
+
+def number_units(comparisons: Comparisons, oriented: Oriented) -> tuple[Ints, Ints]:
+    """Each row's unit (a task and aspect with an unordered pair of clips), and one row of each unit."""
+    columns = [comparisons.task, comparisons.aspect, oriented.low, oriented.high]
+    if len(comparisons.clips) > 1:
+        clips = comparisons.first_clip, comparisons.second_clip
+        columns += [np.where(oriented.swapped, *clips[::-1]), np.where(oriented.swapped, *clips)]
+    return group_rows(*columns)
+
+
+@dataclass(frozen=True)
+class Verdicts:
+    """One entry for each unit that a judge answered in both orders."""
+
+    row: Ints  # One of the rows that the entry came from.
+    unit: Ints
+    confident: Floats  # (entries, 3): 1 on the outcome that both orders gave, if they gave the same.
+
+
+def join_orders(comparisons: Comparisons, oriented: Oriented) -> Verdicts:
+    """Match each judge's two orders. Repeated answers are averaged over every way to match them."""
+    unit, _ = number_units(comparisons, oriented)
+    entry, row = group_rows(unit, comparisons.rater)
+    counts = count_by(2 * entry + oriented.swapped, oriented.three_way, 2 * len(row), len(Outcome))
+    forward, backward = counts[0::2, :3], counts[1::2, :3]
+    matchings = (forward @ np.ones(3)) * (backward @ np.ones(3))
+    whole = matchings > 0
+    return Verdicts(row[whole], unit[row[whole]], (forward * backward)[whole] / matchings[whole, None])

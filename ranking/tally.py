@@ -1,0 +1,85 @@
+"""The sufficient statistics of every fit: outcome weights for each pair of models in each cell."""
+
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+
+import numpy as np
+
+from ranking.comparisons import Comparisons, Floats, Ints, Mask, Outcome
+from ranking.keys import count_by, group_rows, sum_by
+from ranking.pairs import join_orders, orient
+
+
+class Trust(Enum):
+    """What becomes of a verdict that changed with the order."""
+
+    SCALED = auto()  # The paper's λ: the pair counts by the share of its judges that are confident.
+    FULL = auto()
+    CONFIDENT_ONLY = auto()
+
+
+@dataclass(frozen=True)
+class Tally:
+    """One row for each cell and pair of models, sorted by cell. A cell is usually a task."""
+
+    n_cells: int
+    n_models: int
+    cell: Ints
+    low: Ints
+    high: Ints
+    weights: Floats  # (rows, 3): `low` is better, `high` is better, tie.
+    judged: Floats  # The row's part of |P|: its plain votes, or its judged pairs with λ = 0 included.
+
+    @property
+    def total(self) -> Floats:
+        return self.weights @ np.ones(3)
+
+    def select(self, rows: Mask | Ints) -> "Tally":
+        columns = ("cell", "low", "high", "weights", "judged")
+        return replace(self, **{name: getattr(self, name)[rows] for name in columns})
+
+    def among(self, models: Ints) -> "Tally":
+        """The pairs within these models, given in ascending order, which are numbered afresh."""
+        if len(models) == self.n_models:
+            return self
+        number = np.full(self.n_models, -1)
+        number[models] = np.arange(len(models))
+        kept = self.select((number[self.low] >= 0) & (number[self.high] >= 0))
+        return replace(kept, n_models=len(models), low=number[kept.low], high=number[kept.high])
+
+    def merged(self, cell: Ints, n_cells: int) -> "Tally":
+        """The rows moved to other cells, and added up where they meet."""
+        number, row = group_rows(cell, self.low, self.high)
+        weights, judged = sum_by(number, self.weights, len(row)), np.bincount(number, self.judged, len(row))
+        return Tally(n_cells, self.n_models, cell[row], self.low[row], self.high[row], weights, judged)
+
+
+def tally_by_task(comparisons: Comparisons, trust: Trust = Trust.SCALED) -> Tally:
+    oriented = orient(comparisons)
+    shape = len(comparisons.tasks), len(comparisons.models)
+    if not comparisons.both_orders:
+        number, row = group_rows(comparisons.task, oriented.low, oriented.high)
+        counts = count_by(number, oriented.outcome, len(row), len(Outcome))
+        weights = counts[:, :3].copy()
+        weights[:, Outcome.TIE] += counts[:, Outcome.BOTH_GOOD] + counts[:, Outcome.BOTH_BAD]
+        judged = weights @ np.ones(3)
+        votes = Tally(*shape, comparisons.task[row], oriented.low[row], oriented.high[row], weights, judged)
+        return votes.select(judged > 0)
+
+    verdicts = join_orders(comparisons, oriented)
+    unit, entry = group_rows(verdicts.unit)
+    confident = sum_by(unit, verdicts.confident, len(entry)) / np.bincount(unit)[:, None]
+    weights, judged = _weigh(confident, trust)
+    row = verdicts.row[entry]
+    units = Tally(*shape, comparisons.task[row], oriented.low[row], oriented.high[row], weights, judged)
+    units = units.select(judged > 0)
+    return units.merged(units.cell, units.n_cells)
+
+
+def _weigh(confident: Floats, trust: Trust) -> tuple[Floats, Floats]:
+    """A pair's weights and its part of |P|, from its judges' mean confident weight on each outcome."""
+    share = confident @ np.ones(3)
+    if trust is Trust.CONFIDENT_ONLY:
+        return confident / np.where(share > 0, share, 1)[:, None], (share > 0).astype(np.float64)
+    weights = confident + np.outer(1 - share, [0.5, 0.5, 0])
+    return weights * share[:, None] if trust is Trust.SCALED else weights, np.ones(len(share))
