@@ -1,3 +1,4 @@
+import gc
 import json
 import os
 import shutil
@@ -71,7 +72,10 @@ def cli(capsys, monkeypatch):
         monkeypatch.setattr(sys, "argv", ["vidjury", *map(str, arguments)])
         with pytest.raises(SystemExit) as stopped:
             main()
-        return Ran(stopped.value.code or 0, *capsys.readouterr())
+        ran = Ran(stopped.value.code or 0, *capsys.readouterr())
+        if "Error: Unexpected" in ran.stderr:
+            raise stopped.value.__context__
+        return ran
 
     return run
 
@@ -89,6 +93,7 @@ def live(transactional_db):
     server.should_exit = True
     thread.join()
     server.config.app.pool.shutdown()
+    gc.collect()  # Closes the threads' connections, which would keep PostgreSQL from dropping the database.
 
 
 @pytest.fixture(scope="session")

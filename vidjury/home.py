@@ -10,7 +10,8 @@ from filelock import FileLock
 def open_home() -> Path:
     home = Path(os.environ.get("VIDJURY_HOME") or "~/.vidjury").expanduser().resolve()
     home.mkdir(mode=0o700, parents=True, exist_ok=True)
-    (home / "tmp").mkdir(exist_ok=True)
+    for folder in ("files", "tmp"):
+        (home / folder).mkdir(exist_ok=True)
     return home
 
 

@@ -9,6 +9,7 @@ from django.conf import settings
 from accounts.errors import UserError
 from accounts.links import remember_address
 from vidjury.handler import Handler
+from vidjury.running import running
 from vidjury.worker import start_embedded_worker
 
 
@@ -40,6 +41,7 @@ def web_server() -> uvicorn.Server:
 
 
 def serve(listener: socket.socket, *, with_worker: bool = True) -> None:
-    if with_worker:
-        start_embedded_worker()
-    web_server().run([listener])
+    with running():
+        if with_worker:
+            start_embedded_worker()
+        web_server().run([listener])

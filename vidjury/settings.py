@@ -56,6 +56,7 @@ INSTALLED_APPS = [
     "judging",
     "curation",
     "reports",
+    "vidjury",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
@@ -95,7 +96,7 @@ if DATABASE_URL := env.str("VIDJURY_DATABASE_URL", ""):
     if urlsplit(DATABASE_URL).scheme not in ("postgres", "postgresql"):
         raise ImproperlyConfigured("VIDJURY_DATABASE_URL must start with postgresql://. Unset it for SQLite.")
     _database = {**env.db_url_config(DATABASE_URL), "CONN_HEALTH_CHECKS": True}
-    HUEY |= {"huey_class": "huey.PostgresHuey", "dsn": DATABASE_URL}
+    HUEY |= {"huey_class": "huey.PostgresHuey", "dsn": DATABASE_URL, "create_tables": False}
 else:
     HUEY |= {"huey_class": "huey.SqliteHuey", "filename": str(HOME / "queue.sqlite3")}
 DATABASES = {"default": {**_database, "CONN_MAX_AGE": None}}

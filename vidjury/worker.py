@@ -4,6 +4,8 @@ from django.utils.module_loading import autodiscover_modules
 from huey.consumer import Consumer
 from huey.contrib.djhuey import HUEY
 
+from vidjury.running import running
+
 THREADS = 6
 
 
@@ -18,7 +20,8 @@ def _create(kind: type[Consumer]) -> Consumer:
 
 
 def run_worker() -> None:
-    _create(Consumer).run()
+    with running():
+        _create(Consumer).run()
 
 
 def start_embedded_worker() -> None:

@@ -65,6 +65,7 @@ class Site(ExitStack):
             text=True,
         )
         assert "Traceback" not in result.stderr, result.stderr
+        assert "Error: Unexpected" not in result.stderr, result.stderr
         assert not check or result.returncode == 0, result.stderr
         return result
 

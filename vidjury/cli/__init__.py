@@ -1,13 +1,13 @@
 """The `vidjury` command. Its modules import their work inside each command, so `--help` is instant."""
 
+import os
 import sys
 
 import typer
 
-from accounts.errors import UserError
-from ranking.errors import RankingError
-from vidjury.cli import curate, files, imports, judge, results, server, simulate, study
+from vidjury.cli import backup, curate, files, imports, judge, results, server, simulate, study
 from vidjury.cli.output import note
+from vidjury.failures import explain
 
 app = typer.Typer(
     help="Rank AI video generators by blind expert votes and LMM judges.",
@@ -16,13 +16,26 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for module in (server, imports, study, judge, results, curate, files, simulate):
+for module in (server, imports, study, judge, results, curate, files, simulate, backup):
     app.add_typer(module.commands)
+
+
+def _describe(error: Exception) -> str:
+    if failure := explain(error):
+        return failure.message
+    if isinstance(error, OSError):
+        return str(error)
+    # Each database driver has its own class of this name, and importing them here would slow `--help`.
+    if type(error).__name__ == "OperationalError":
+        return f"The database cannot be used: {error}"
+    return f"Unexpected {type(error).__name__}: {error}. Set VIDJURY_DEBUG=1 to see where."
 
 
 def main() -> None:
     try:
         app(prog_name="vidjury")
-    except (UserError, RankingError, OSError) as error:
-        note(f"Error: {error}")
+    except Exception as error:
+        if os.environ.get("VIDJURY_DEBUG") == "1":
+            raise
+        note(f"Error: {_describe(error)}")
         sys.exit(1)

@@ -2,7 +2,8 @@ from typing import Annotated
 
 import typer
 
-from vidjury.cli.output import note
+from accounts.errors import UserError
+from vidjury.cli.output import Format, FormatOption, note, print_result
 from vidjury.startup import start
 
 commands = typer.Typer()
@@ -43,3 +44,17 @@ def worker() -> None:
 
     note("The worker is running. Stop with Ctrl+C.")
     run_worker()
+
+
+@commands.command()
+def sign_in(username: str, format: FormatOption = Format.TEXT) -> None:
+    """Print a link that signs a user in for the next hour, to set a new password."""
+    start()
+    from accounts.invitations import invite_to_sign_in
+    from accounts.links import absolute_link
+    from accounts.models import User
+
+    if not (user := User.objects.filter(username=username).first()):
+        raise UserError(f"There is no user called {username!r}.")
+    link = absolute_link(invite_to_sign_in(user))
+    print_result(format, {"link": link}, link)

@@ -1,0 +1,88 @@
+"""Moves the whole database to and from a SQLite file, whichever engine it lives in."""
+
+import itertools
+import sqlite3
+import uuid
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from django.apps import apps as current_apps
+from django.apps.registry import Apps
+from django.core.management.color import no_style
+from django.db import connection, connections, transaction
+from django.db.backends.base.base import BaseDatabaseWrapper
+from django.db.backends.sqlite3.base import DatabaseWrapper
+from django.db.migrations.executor import MigrationExecutor
+
+from accounts.errors import UserError
+
+ROWS_PER_STEP = 2000
+
+
+def refuse_newer(executor: MigrationExecutor, what: str) -> None:
+    if executor.loader.applied_migrations.keys() - executor.loader.disk_migrations.keys():
+        raise UserError(f"{what} was written by a newer VidJury. Upgrade VidJury to open it.")
+
+
+def dump_database(path: Path) -> None:
+    """One consistent moment, in the schema that the database has now, which may be an older one."""
+    if connection.vendor == "sqlite":
+        connection.ensure_connection()
+        with closing(sqlite3.connect(path)) as target:
+            target.execute("PRAGMA synchronous = OFF")  # Writers wait for this copy; the zip is synced later.
+            connection.connection.backup(target)
+        return
+    applied = MigrationExecutor(connection).loader.applied_migrations
+    with _sqlite_file(path) as copy:
+        state = MigrationExecutor(copy).migrate(list(dict(sorted(applied)).items()))
+        with transaction.atomic(), connection.cursor() as cursor:
+            cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
+            _copy_rows(state.apps, connections["default"], copy)
+
+
+def upgrade_dump(path: Path, name: str) -> None:
+    with _sqlite_file(path) as copy:
+        executor = MigrationExecutor(copy)
+        refuse_newer(executor, name)
+        executor.migrate(executor.loader.graph.leaf_nodes())
+
+
+def load_database(path: Path) -> None:
+    """Replaces every row in one transaction, so a failure changes nothing."""
+    with _sqlite_file(path) as copy:
+        _copy_rows(current_apps, copy, connections["default"])
+
+
+@contextmanager
+def _sqlite_file(path: Path) -> Iterator[BaseDatabaseWrapper]:
+    settings = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": str(path)}}
+    alias = uuid.uuid4().hex
+    connections[alias] = DatabaseWrapper(connections.configure_settings(settings)["default"], alias)
+    try:
+        yield connections[alias]
+    finally:
+        connections[alias].close()
+        del connections[alias]
+
+
+def _copy_rows(apps: Apps, source: BaseDatabaseWrapper, target: BaseDatabaseWrapper) -> None:
+    models = [model for model in apps.get_models(include_auto_created=True) if not model._meta.proxy]
+    quote = target.ops.quote_name
+    with transaction.atomic(using=target.alias), target.cursor() as cursor:
+        target.ops.execute_sql_flush(target.ops.sql_flush(no_style(), [m._meta.db_table for m in models]))
+        for model in models:
+            fields = model._meta.concrete_fields
+            columns = ", ".join(quote(str(field.column)) for field in fields)
+            blanks = ", ".join("%s" for _ in fields)
+            insert = f"INSERT INTO {quote(model._meta.db_table)} ({columns}) VALUES ({blanks})"
+            table = model._base_manager.using(source.alias).order_by("pk")
+            rows = table.values_list(*(field.attname for field in fields)).iterator(ROWS_PER_STEP)
+            # Not bulk_create, which would stamp automatic dates afresh.
+            while step := list(itertools.islice(rows, ROWS_PER_STEP)):
+                values = [
+                    [f.get_db_prep_save(v, target) for f, v in zip(fields, r, strict=True)] for r in step
+                ]
+                cursor.executemany(insert, values)
+        for statement in target.ops.sequence_reset_sql(no_style(), models):
+            cursor.execute(statement)
