@@ -1,0 +1,109 @@
+"""Votes and verdicts, from any table or from another tool's export."""
+
+import logging
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import polars as pl
+
+from catalog.files.comparisons import COLUMNS, to_comparisons
+from catalog.files.labels import resolve_winners
+from catalog.files.names import word_key
+from catalog.files.raven import folder_documents, is_raven, raven_table
+from catalog.files.records import Document
+from catalog.files.sources import Source, source_path
+from catalog.files.spellings import unify_spellings
+from catalog.files.table import Table
+from catalog.files.tables import as_table, known_titles, read_content
+from catalog.files.uve import is_uve, uve_table
+
+__all__ = ["COLUMNS", "VoteFile", "load_votes", "read_votes", "to_comparisons"]
+
+FIELDS = {
+    "task": ("task", "task_id", "question_id", "prompt_id", "prompt"),
+    "model_a": ("model_a", "left_model", "model_left", "model_1", "left"),
+    "model_b": ("model_b", "right_model", "model_right", "model_2", "right"),
+    "winner": (
+        "winner",
+        "vote_type",
+        "preference",
+        "choice",
+        "vote",
+        "verdict",
+        "outcome",
+        "label",
+        "result",
+    ),
+    "rater": ("annotator", "judge", "rater", "worker", "voter", "annotator_id", "worker_id", "rater_id"),
+    "aspect": ("aspect", "dimension"),
+    "phase": ("phase",),
+    "clip_a": ("clip_a", "video_a", "left_video", "video_left", "video_1"),
+    "clip_b": ("clip_b", "video_b", "right_video", "video_right", "video_2"),
+}
+NAMED = {"model": ["model_a", "model_b"], "task": ["task"], "rater": ["rater"], "aspect": ["aspect"]}
+
+
+@dataclass(frozen=True)
+class VoteFile:
+    frame: pl.DataFrame
+    both_orders: bool  # True for a format that always holds both orders.
+    notes: list[str]
+    table: Table
+
+
+def read_votes(
+    source: Source,
+    *,
+    columns: Mapping[str, str] | None = None,
+    labels: Mapping[str, str] | None = None,
+    name: str | None = None,
+) -> pl.DataFrame:
+    """A frame of COLUMNS, all text. `columns` maps ours to the file's; `labels` maps the file's to ours."""
+    votes = load_votes(source, columns=columns, labels=labels, name=name)
+    for note in votes.notes:
+        logging.getLogger(__name__).warning(note)
+    return votes.frame
+
+
+def load_votes(
+    source: Source,
+    *,
+    columns: Mapping[str, str] | None = None,
+    labels: Mapping[str, str] | None = None,
+    name: str | None = None,
+) -> VoteFile:
+    mapping = {"rater" if ours in ("annotator", "judge") else ours: t for ours, t in (columns or {}).items()}
+    table, both_orders = _vote_table(source, known_titles(FIELDS, mapping), name)
+    found = table.find(FIELDS, mapping)
+    table.require(found, "model_a", "model_b", "winner")
+    frame = table.select(found).with_columns(pl.lit("").alias(c) for c in COLUMNS if c not in found)
+    table.refuse_empty(frame, "model_a", "model_b")
+    table.refuse_long(frame, *(column for column in COLUMNS if column != "winner"))
+    if (frame["task"] != "").any():
+        cause = "task is empty, and other rows name one. Fill it in, or ignore all tasks with --column task=."
+        table.refuse(frame, pl.col("task") == "", cause.format_map)
+    notes = []
+    for what, group in NAMED.items():
+        frame, changes = unify_spellings(frame, group, what)
+        notes += changes
+    table.refuse(
+        frame,
+        pl.col("model_a") == pl.col("model_b"),
+        lambda row: f"the model {row['model_a']!r} is compared with itself.",
+    )
+    frame = resolve_winners(table, frame, labels or {})
+    if cold := [p for p in frame["phase"].unique() if word_key(p) == "coldstart" and p != "cold_start"]:
+        frame = frame.with_columns(pl.col("phase").replace(cold, "cold_start"))
+    return VoteFile(frame.select(COLUMNS), both_orders, notes, table)
+
+
+def _vote_table(source: Source, known: set[str], name: str | None) -> tuple[Table, bool]:
+    if (path := source_path(source)) and path.is_dir():
+        return raven_table(name or str(path), folder_documents(path)), True
+    content = read_content(source, known, name)
+    if isinstance(content, Document):
+        if is_raven(content):
+            return raven_table(content.name, [content]), True
+        if is_uve(content):
+            return uve_table(content), False
+    return as_table(content, known), False
