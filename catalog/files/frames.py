@@ -1,6 +1,5 @@
-"""Parquet files and polars DataFrames."""
+"""polars frames, whose typed columns are turned into text."""
 
-import io
 import json
 from functools import partial
 
@@ -10,13 +9,7 @@ from accounts.errors import UserError
 from catalog.files import limits
 from catalog.files.table import Table
 
-
-def read_parquet(data: bytes, name: str) -> Table:
-    try:
-        scan = pl.scan_parquet(io.BytesIO(data))
-        return frame_table(scan, name)
-    except (pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
-        raise _damaged(name, error) from None
+POLARS_ERRORS = (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError)
 
 
 def frame_table(frame: pl.LazyFrame, name: str) -> Table:
@@ -30,15 +23,16 @@ def frame_table(frame: pl.LazyFrame, name: str) -> Table:
 def _text_column(frame: pl.LazyFrame, index: int, name: str) -> pl.Series:
     try:
         column = frame.select(pl.nth(index)).collect().to_series()
-        if column.dtype.is_nested() or column.dtype == pl.Object:
+        if column.dtype == pl.Object:
+            return pl.Series(["" if value is None else str(value) for value in column], dtype=pl.String)
+        if column.dtype.is_nested():
             values = column.to_list()
             return pl.Series([json.dumps(v, ensure_ascii=False, default=str) if v else "" for v in values])
         if column.dtype.is_float():  # A gap turns a column of whole numbers into floats.
             return column.fill_nan(None).cast(pl.String).str.strip_suffix(".0")
         return column.cast(pl.String)
-    except (pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
-        raise _damaged(name, error) from None
-
-
-def _damaged(name: str, error: BaseException) -> UserError:
-    return UserError(f"{name} is damaged, or holds values that are not text: {error}".splitlines()[0])
+    except POLARS_ERRORS:
+        title = frame.collect_schema().names()[index]
+        raise UserError(
+            f"{name}: the column {title!r} is damaged, or holds values that are not text."
+        ) from None

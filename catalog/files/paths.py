@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterable
-from os.path import commonprefix
 from pathlib import PurePosixPath
 from urllib.parse import unquote
 
 from catalog.files.names import name_key
+
+VIDEO = r"(?i)\.(mp4|m4v|mov|webm|mkv|avi|gif|webp)(\?.*)?$"
 
 
 def path_parts(video: str) -> tuple[str, ...]:
@@ -20,7 +21,8 @@ def models_and_tasks(videos: Iterable[str]) -> dict[str, tuple[str, str]]:
     paths = {video: parts for video in videos if len(parts := path_parts(video)) > 1}
     if not paths:
         return {}
-    shared = min(len(commonprefix(list(paths.values()))), min(map(len, paths.values())) - 2)
+    levels = [set(level) for level in zip(*paths.values(), strict=False)][:-1]
+    shared = next((depth for depth, names in enumerate(levels) if len(names) > 1), len(levels) - 1)
     named = {}
     for video, parts in paths.items():
         model, *folders, file = parts[shared:]

@@ -78,7 +78,10 @@ class Table:
         chosen = {}
         for name, title in titles.items():
             matches = [column for other, column in self.columns if word_key(other) == word_key(title)]
-            chosen[name] = _tidy(matches[0]())
+            cells = matches[0]()
+            size = int(cells.str.len_bytes().cast(pl.Int64).sum())
+            limits.check_limit(self.name, size, limits.MAX_UNPACKED_BYTES, "bytes when unpacked")
+            chosen[name] = _tidy(cells)
             if any(not chosen[name].equals(_tidy(other())) for other in matches[1:]):
                 raise UserError(f"{self.name} has two different columns called {title!r}. Rename one.")
         frame = pl.DataFrame({**chosen, ROW: self.rows})

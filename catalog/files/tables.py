@@ -15,9 +15,10 @@ import polars as pl
 from accounts.errors import UserError
 from catalog.files import limits
 from catalog.files.delimited import read_delimited
-from catalog.files.frames import frame_table, read_parquet
+from catalog.files.frames import frame_table
 from catalog.files.grids import grid_table
 from catalog.files.names import word_key
+from catalog.files.parquet import read_parquet
 from catalog.files.records import Document, document_table, parse_json, records_table, text_series
 from catalog.files.sources import Source, decode, read_bytes, source_name, source_path
 from catalog.files.table import Fields, Table

@@ -6,9 +6,12 @@ from dataclasses import dataclass
 
 import polars as pl
 
+from catalog.files.arena import with_flagged_winner
 from catalog.files.comparisons import COLUMNS, to_comparisons
+from catalog.files.label_studio import is_label_studio, label_studio_table, with_selection
 from catalog.files.labels import resolve_winners
 from catalog.files.names import word_key
+from catalog.files.paths import VIDEO, models_and_tasks
 from catalog.files.raven import folder_documents, is_raven, raven_table
 from catalog.files.records import Document
 from catalog.files.sources import Source, source_path
@@ -21,8 +24,8 @@ __all__ = ["COLUMNS", "VoteFile", "load_votes", "read_votes", "to_comparisons"]
 
 FIELDS = {
     "task": ("task", "task_id", "question_id", "prompt_id", "prompt"),
-    "model_a": ("model_a", "left_model", "model_left", "model_1", "left"),
-    "model_b": ("model_b", "right_model", "model_right", "model_2", "right"),
+    "model_a": ("model_a", "left_model", "model_left", "model1", "left"),
+    "model_b": ("model_b", "right_model", "model_right", "model2", "right"),
     "winner": (
         "winner",
         "vote_type",
@@ -37,8 +40,8 @@ FIELDS = {
     "rater": ("annotator", "judge", "rater", "worker", "voter", "annotator_id", "worker_id", "rater_id"),
     "aspect": ("aspect", "dimension"),
     "phase": ("phase",),
-    "clip_a": ("clip_a", "video_a", "left_video", "video_left", "video_1"),
-    "clip_b": ("clip_b", "video_b", "right_video", "video_right", "video_2"),
+    "clip_a": ("clip_a", "video_a", "left_video", "video_left", "video1"),
+    "clip_b": ("clip_b", "video_b", "right_video", "video_right", "video2"),
 }
 NAMED = {"model": ["model_a", "model_b"], "task": ["task"], "rater": ["rater"], "aspect": ["aspect"]}
 
@@ -74,9 +77,7 @@ def load_votes(
 ) -> VoteFile:
     mapping = {"rater" if ours in ("annotator", "judge") else ours: t for ours, t in (columns or {}).items()}
     table, both_orders = _vote_table(source, known_titles(FIELDS, mapping), name)
-    found = table.find(FIELDS, mapping)
-    table.require(found, "model_a", "model_b", "winner")
-    frame = table.select(found).with_columns(pl.lit("").alias(c) for c in COLUMNS if c not in found)
+    frame = _select(table, mapping)
     table.refuse_empty(frame, "model_a", "model_b")
     table.refuse_long(frame, *(column for column in COLUMNS if column != "winner"))
     if (frame["task"] != "").any():
@@ -106,4 +107,34 @@ def _vote_table(source: Source, known: set[str], name: str | None) -> tuple[Tabl
             return raven_table(content.name, [content]), True
         if is_uve(content):
             return uve_table(content), False
-    return as_table(content, known), False
+        if is_label_studio(content):
+            return label_studio_table(content), False
+    return with_flagged_winner(with_selection(as_table(content, known))), False
+
+
+def _select(table: Table, mapping: Mapping[str, str]) -> pl.DataFrame:
+    found = table.find(FIELDS, mapping)
+    only_clips = {"clip_a", "clip_b"} <= found.keys() and not {"model_a", "model_b"} & found.keys()
+    table.require(found, *(() if only_clips else ("model_a", "model_b")), "winner")
+    frame = table.select(found).with_columns(pl.lit("").alias(c) for c in COLUMNS if c not in found)
+    if not only_clips and "model_a" not in mapping and frame["model_a"].unique().str.contains(VIDEO).all():
+        frame, only_clips = frame.with_columns(clip_a="model_a", clip_b="model_b"), True
+    return _named_by_paths(table, frame, "task" not in found | mapping) if only_clips else frame
+
+
+def _named_by_paths(table: Table, frame: pl.DataFrame, name_tasks: bool) -> pl.DataFrame:
+    named = models_and_tasks(pl.concat([frame["clip_a"], frame["clip_b"]]).unique())
+
+    def part(column: str, index: int) -> pl.Expr:
+        return pl.col(column).replace_strict({v: n[index] for v, n in named.items()}, default=pl.lit(""))
+
+    table.refuse(
+        frame,
+        (part("clip_a", 1) != part("clip_b", 1)) | (part("clip_a", 0) == ""),
+        lambda row: (
+            f"there are no columns model_a and model_b, and {row['clip_a'][:200]!r} and {row['clip_b'][:200]!r} "
+            "are not one task in two models' folders. Add the columns, or map them with --column model_a=NAME."
+        ),
+    )
+    task = part("clip_a", 1) if name_tasks else pl.col("task")
+    return frame.with_columns(model_a=part("clip_a", 0), model_b=part("clip_b", 0), task=task)

@@ -4,7 +4,8 @@ import io
 import re
 import zipfile
 import zlib
-from collections.abc import Collection
+from collections import Counter
+from collections.abc import Collection, Iterator
 from functools import reduce
 
 import fastexcel
@@ -16,6 +17,8 @@ from catalog.files.grids import HEADER_SEARCH_ROWS, find_header, grid_table, hea
 from catalog.files.table import Table
 
 FILLED_CELL = re.compile(rb"""<(?:\w+:)?c\s[^<>]*?\br=["']([A-Za-z]{1,9})(\d{1,12})[^<>]*(?<!/)>""")
+SHARED_STRING_USE = re.compile(rb"""t=["']s["'][^<>]*>\s*<(?:\w+:)?v>(\d{1,12})<""")
+SHARED_STRING_END = re.compile(rb"</(?:\w+:)?si>|<(?:\w+:)?si/>")
 
 
 def read_workbook(data: bytes, name: str, known: Collection[str]) -> Table:
@@ -49,21 +52,37 @@ def read_workbook(data: bytes, name: str, known: Collection[str]) -> Table:
 
 
 def _check_unpacked(data: bytes, name: str) -> None:
-    """A sheet is loaded as a full rectangle, so one far-off cell can ask for all the memory there is."""
+    """A sheet is loaded as a full rectangle with its shared strings copied out, so a small file can be huge."""
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         size = sum(member.file_size for member in archive.infolist())
         limits.check_limit(name, size, limits.MAX_UNPACKED_BYTES, "bytes when unpacked")
-        cells = 0
+        cells, lengths, uses = 0, [], Counter[bytes]()
         for member in archive.infolist():
-            rows, letters, tail = 0, {b""}, b""
-            with archive.open(member) as part:
-                while chunk := part.read(2**22):
-                    if found := FILLED_CELL.findall(tail + chunk):
-                        columns, numbers = zip(*found, strict=True)
-                        letters.update(columns)
-                        rows = max(rows, *map(int, set(numbers)))
-                    tail = chunk[-256:]
+            rows, letters = 0, {b""}
+            for chunk in _chunks(archive, member, name):
+                if member.filename.lower().endswith("sharedstrings.xml"):
+                    lengths += map(len, SHARED_STRING_END.split(chunk)[:-1])
+                elif found := FILLED_CELL.findall(chunk):
+                    columns, numbers = zip(*found, strict=True)
+                    letters.update(columns)
+                    rows = max(rows, *map(int, set(numbers)))
+                    uses.update(SHARED_STRING_USE.findall(chunk))
             width = max(reduce(lambda n, letter: n * 26 + letter - 64, text.upper(), 0) for text in letters)
             limits.check_shape(name, rows, width)
             cells += rows * width
-        limits.check_limit(name, cells, limits.MAX_CELLS, "cells")
+    limits.check_limit(name, cells, limits.MAX_CELLS, "cells")
+    size = sum(lengths[int(index)] * count for index, count in uses.items() if int(index) < len(lengths))
+    limits.check_limit(name, size, limits.MAX_UNPACKED_BYTES, "bytes when unpacked")
+
+
+def _chunks(archive: zipfile.ZipFile, member: zipfile.ZipInfo, name: str) -> Iterator[bytes]:
+    """A member in pieces that end after a cell or a shared string."""
+    rest = b""
+    with archive.open(member) as part:
+        while chunk := part.read(2**22):
+            chunk = rest + chunk
+            end = max(chunk.rfind(tag) + len(tag) for tag in (b"</c>", b":c>", b"</si>", b":si>"))
+            yield chunk[:end]
+            rest = chunk[end:]
+            limits.check_limit(name, len(rest), 2**26, "bytes in one part of a sheet")
+    yield rest
