@@ -10,18 +10,24 @@ from tempfile import SpooledTemporaryFile
 from typing import IO
 
 from django.conf import settings
+from django.contrib.auth import SESSION_KEY
+from django.contrib.sessions.backends.db import SessionStore
 from django.core import signals
 from django.core.handlers.asgi import ASGIRequest
 from django.core.handlers.base import BaseHandler
+from django.db import close_old_connections
 from django.urls import set_script_prefix
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import FileResponse, JSONResponse, Response
 from starlette.types import Receive, Scope, Send
 
+from accounts.api.authentication import bearer_secret
+from accounts.tokens import user_of_token
 from catalog.sending import SentFile
 from vidjury.failures import explain
 
 THREADS = 24
+SPOOL_BYTES = 2**21
 
 
 class Handler(BaseHandler):
@@ -43,17 +49,21 @@ class Handler(BaseHandler):
         await response(scope, receive, send)
 
     async def receive_and_answer(self, request: Request) -> Response:
-        limit = body_limit(request)
+        loop = asyncio.get_running_loop()
+        limit = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+        # Bodies are spooled before any view runs, so a stranger must not be able to send a large one.
+        is_upload = request.headers.get("content-type", "").startswith("multipart/form-data")
+        if is_upload and await loop.run_in_executor(self.pool, is_from_researcher, request):
+            limit = settings.MAX_UPLOAD_BYTES
         too_large = {"detail": f"The request is larger than the limit of {limit:,} bytes."}
         if int(request.headers.get("content-length", 0)) > limit:
             return JSONResponse(too_large, 413)
-        with SpooledTemporaryFile(settings.FILE_UPLOAD_MAX_MEMORY_SIZE, dir=settings.HOME / "tmp") as body:
+        with SpooledTemporaryFile(SPOOL_BYTES, dir=settings.FILE_UPLOAD_TEMP_DIR) as body:
             async for chunk in request.stream():
                 body.write(chunk)
                 if body.tell() > limit:
                     return JSONResponse(too_large, 413)
             body.seek(0)
-            loop = asyncio.get_running_loop()
             return await loop.run_in_executor(self.pool, self.answer, as_public(request.scope), body)
 
     def answer(self, scope: Scope, body: IO[bytes]) -> Response:
@@ -65,7 +75,7 @@ class Handler(BaseHandler):
             if isinstance(answer, SentFile):
                 response: Response = FileResponse(answer.path, headers=headers)
             else:
-                response = Response(b"".join(answer), answer.status_code, headers)  # type: ignore[arg-type]
+                response = Response(b"".join(answer), answer.status_code, headers)
             for cookie in answer.cookies.values():
                 response.headers.append("set-cookie", cookie.OutputString())
             return response
@@ -73,9 +83,11 @@ class Handler(BaseHandler):
             answer.close()
 
 
-def body_limit(request: Request) -> int:
-    is_upload = request.headers.get("content-type", "").startswith("multipart/form-data")
-    return int(settings.MAX_UPLOAD_BYTES if is_upload else settings.DATA_UPLOAD_MAX_MEMORY_SIZE)
+def is_from_researcher(request: Request) -> bool:
+    close_old_connections()
+    if secret := bearer_secret(request):
+        return user_of_token(secret) is not None
+    return SESSION_KEY in SessionStore(request.cookies.get(settings.SESSION_COOKIE_NAME))
 
 
 def as_public(scope: Scope) -> Scope:

@@ -5,13 +5,14 @@ from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from rest_framework.authentication import BaseAuthentication
 from rest_framework.exceptions import AuthenticationFailed
 from rest_framework.request import Request
+from starlette.requests import HTTPConnection
 
 from accounts.models import User
 from accounts.tokens import user_of_token
 
 
-def bearer_secret(request: HttpRequest | Request) -> str:
-    scheme, _, secret = request.META.get("HTTP_AUTHORIZATION", "").partition(" ")
+def bearer_secret(request: HttpRequest | Request | HTTPConnection) -> str:
+    scheme, _, secret = request.headers.get("Authorization", "").partition(" ")
     return str(secret).strip() if scheme.lower() == "bearer" else ""
 
 
