@@ -16,6 +16,7 @@ from catalog.files.table import Table
 from catalog.files.writing import FORMULA
 
 SEPARATORS = ",\t;|"
+NO_SEPARATOR = "\x1f"  # In a single column, a comma is part of the text.
 HEAD_CHARACTERS = 2**17
 
 
@@ -32,6 +33,8 @@ def read_delimited(text: str, name: str, known: Collection[str]) -> Table:
     index = find_header([row for row, _ in heads[separator]], known)
     titles, end = heads[separator][index]
     limits.check_shape(name, text.count("\n"), len(titles))
+    if len(titles) == 1:
+        separator = NO_SEPARATOR
     body = _parse(text[end:], separator, len(titles), name, index + 1)
     if "'" in text:
         body = body.select(pl.all().str.replace(f"^'({FORMULA})", "$1"))

@@ -14,7 +14,7 @@ HEADER_SEARCH_ROWS = 100
 
 def header_fit(cells: Iterable[str | None], known: Collection[str]) -> tuple[int, int]:
     """How like a header a row is: the known titles in it or, when it has none, its filled cells."""
-    filled = [word_key(cell[:200]) for cell in cells if cell and cell.strip()]
+    filled = [word_key(cell[:200]) for cell in cells if cell and cell.strip(" \t,;|")]
     titles = len({key for key in filled if key in known})
     return (titles, min(len(filled), 2)) if titles else (0, len(filled))
 

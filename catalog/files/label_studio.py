@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from typing import Any
-
-import polars as pl
 
 from accounts.errors import UserError
 from catalog.files.records import Document, records_table
@@ -31,8 +30,7 @@ def label_studio_table(document: Document) -> Table:
             raise UserError(f"{document.name}, record {number}: this is not a Label Studio task.") from None
     if not records:
         raise UserError(f"{document.name} has no answers to a Pairwise or Choices question.")
-    several = len(set(questions) - {""}) > 1
-    if several:
+    if len(set(questions) - {""}) > 1:
         records = [{**record, "aspect": asked} for record, asked in zip(records, questions, strict=True)]
     return records_table(document.name, records, lambda row: f"record {numbers[row - 1]}")
 
@@ -63,16 +61,10 @@ def with_selection(table: Table) -> Table:
     # A task that nobody has annotated yet is exported too, and is no vote.
     annotated = dict(table.columns)["annotation_id"]().fill_null("") != ""
 
-    def kept(title: str, column: Any) -> pl.Series:
-        if title in answers:
-            return answers[title].fill_null("none").replace("none", "unanswered").filter(annotated)
-        return column().filter(annotated)
-
-    values = [(title, kept(title, column)) for title, column in table.columns]
+    columns = {title: column() for title, column in table.columns}
+    for title, side in answers.items():
+        columns[title] = side.fill_null("none").replace("none", "unanswered")
     if len(answers) == 1:
-        values = [("winner" if title in answers else title, value) for title, value in values] + [
-            (title, value) for title, value in values if title in answers and title != "winner"
-        ]
-    return replace(
-        table, columns=[(t, value.clone) for t, value in values], rows=table.rows.filter(annotated)
-    )
+        columns["winner"] = columns[next(iter(answers))]
+    kept = [(title, partial(column.filter, annotated)) for title, column in columns.items()]
+    return replace(table, columns=kept, rows=table.rows.filter(annotated))

@@ -11,8 +11,8 @@ COMMA = r"^[+-]?((\d+|[1-9]\d{0,2}(\.\d{3})+)(,\d*)?|,\d+)([eE][+-]?\d+)?$"
 
 def parse_numbers(table: Table, frame: pl.DataFrame, column: str) -> pl.DataFrame:
     """Turn a text column into floats, with null for a missing value. One column has one decimal mark."""
-    text = pl.col(column).str.replace("−", "-").str.replace_all(r"\s*%$|['’\x{a0}\x{202f}]", "")
-    text = text.str.replace_all(r"(\d) (\d{3})", "$1$2")
+    text = pl.col(column).str.normalize("NFKC").str.replace("−", "-").str.replace_all(r"\s*%$|['’]", "")
+    text = text.str.replace_all(r" (\d{3})", "$1")
     frame = frame.with_columns(
         digits=text,
         point=text.str.contains(POINT),
@@ -38,5 +38,6 @@ def parse_numbers(table: Table, frame: pl.DataFrame, column: str) -> pl.DataFram
     number = pl.when(~missing).then(
         number / pl.when(pl.col(column).str.ends_with("%")).then(100).otherwise(1)
     )
+    refuse(number.is_null() & ~missing, "is not a number.")
     refuse(number.is_infinite(), "is too large.")
     return frame.with_columns(number.alias(column)).drop("digits", "point", "comma", "missing")

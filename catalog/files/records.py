@@ -4,6 +4,7 @@ import json
 import math
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain
@@ -33,6 +34,23 @@ class Document:
 
 def parse_json(text: str, name: str) -> Document:
     _check_structure(text, name)
+    return _parse_lines(text, name) or _parse_values(text, name)
+
+
+def _parse_lines(text: str, name: str) -> Document | None:
+    """Regular JSON Lines, in one call: it is twice as fast, and the records share their keys."""
+    text = text.rstrip().replace("}\r\n{", "}\n{")
+    breaks = text.count("\n")
+    if breaks and text.startswith("{") and text.count("}\n{") == breaks:
+        limits.check_limit(name, breaks, limits.MAX_ROWS, "rows")
+        with suppress(json.JSONDecodeError):
+            values = DECODER.decode("[" + text.replace("\n", ",") + "]")
+            if len(values) == breaks + 1:
+                return Document(name, values, range(1, breaks + 2))
+    return None
+
+
+def _parse_values(text: str, name: str) -> Document:
     values, lines, line, counted = [], [], 1, 0
     start = len(text) - len(text.lstrip())
     try:
@@ -63,22 +81,25 @@ def _check_structure(text: str, name: str) -> None:
 def document_table(document: Document) -> Table:
     """A list of records, one wrapped in an object, records by id, columns, or a single record."""
     name, value = document.name, document.value
-    if document.lines:
-        return records_table(name, value, lambda row: f"line {document.lines[row - 1]}")  # type: ignore[index]
-    if isinstance(value, Mapping):
-        parts = list(value.values())
-        lists = [part for part in parts if isinstance(part, list) and part and isinstance(part[0], Mapping)]
-        if parts and all(isinstance(part, list | tuple) for part in parts) and not lists:
-            if len(set(map(len, parts))) > 1:
-                raise UserError(f"{name}: its columns differ in length.")
-            value = [dict(zip(value, row, strict=True)) for row in zip(*parts, strict=True)]
-        elif parts and all(isinstance(part, Mapping) for part in parts):
+    if lines := document.lines:
+        return records_table(name, value, lambda row: f"line {lines[row - 1]}")
+    if not isinstance(value, Mapping):
+        return records_table(name, value if isinstance(value, list) else [value], "record {}".format)
+    parts = list(value.values())
+    if parts and all(isinstance(part, Mapping) for part in parts):
+        if not all(str(key).isdigit() for key in parts[0]):
             keys = list(value)
             records = [{"key": key, **part} for key, part in value.items()]
             return records_table(name, records, lambda row: f"record {keys[row - 1]!r}")
-        else:
-            value = lists[0] if len(lists) == 1 and "prompt" not in value else [value]
-    return records_table(name, value, "record {}".format)
+        parts = [[part.get(row) for row in parts[0]] for part in parts]  # As pandas writes columns.
+    lists = [part for part in parts if isinstance(part, list) and part and isinstance(part[0], Mapping)]
+    if not lists and parts and all(isinstance(part, list | tuple) for part in parts):
+        if len(set(map(len, parts))) > 1:
+            raise UserError(f"{name}: its columns differ in length.")
+        records = [dict(zip(value, row, strict=True)) for row in zip(*parts, strict=True)]
+    else:
+        records = lists[0] if len(lists) == 1 and "prompt" not in value else [value]
+    return records_table(name, records, "record {}".format)
 
 
 def records_table(name: str, records: Sequence[Any], place: Callable[[int], str]) -> Table:

@@ -16,6 +16,7 @@ FIELDS = {
     "rank": ("rank", "position", "place", "rank (ub)"),
     "score": ("score", "elo", "rating", "arena_score", "arena_elo", "total_score"),
 }
+SUMMARY_ROW = r"(?i)^((grand )?totals?|sum|average|mean):?$"
 RANK_ORNAMENTS = r"(?i)^(#|=|T-?)\s*|(st|nd|rd|th|=|\.)$"
 
 
@@ -28,6 +29,7 @@ def read_reference(
     found = table.find(FIELDS, columns or {})
     table.require(found, "model", *(() if "score" in found else ("rank",)))
     frame = table.select(found).with_columns(pl.lit("").alias(name) for name in FIELDS if name not in found)
+    frame = frame.filter(~pl.col("model").str.contains(SUMMARY_ROW))
     table.refuse_empty(frame, "model")
     table.refuse_long(frame, "model")
     frame = frame.with_columns(
@@ -43,7 +45,7 @@ def read_reference(
         lambda row: f"the model {row['model']!r} is already listed in {table.place(row['first'])}.",
     )
     if len(frame) < 2:
-        raise UserError(f"{table.name} lists one model, and a ranking needs at least two.")
+        raise UserError(f"{table.name} lists too few models: a ranking needs at least two.")
     if order == "score":
         frame = frame.with_columns(rank=pl.col("score").rank("min", descending=True).cast(pl.Float64))
     return frame.select("model", "rank", "score").sort("rank", "model")

@@ -14,7 +14,7 @@ from catalog.files import limits
 Source = str | os.PathLike[str] | IO[bytes] | Iterable[Any] | Mapping[str, Any]
 
 # What editors and spreadsheets save. A longer list makes short Western files look like something else.
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_32", "cp1252", "gb18030"]
+ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "gb18030"]
 
 
 def source_path(source: object) -> Path | None:
@@ -45,7 +45,12 @@ def read_bytes(source: Any, name: str) -> bytes:
 
 
 def decode(data: bytes, name: str) -> str:
-    match = from_bytes(data, cp_isolation=ENCODINGS, threshold=10, preemptive_behaviour=False).best()
+    matches = from_bytes(data, cp_isolation=ENCODINGS, threshold=100, preemptive_behaviour=False)
+    # Matches come best first, but a table of short names can score better as garbled text than as UTF-8.
+    match = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
     if match is None or "\0" in (text := str(match)):
-        raise UserError(f"{name} is not a table that can be read. Save it as CSV in UTF-8, or as xlsx.")
+        raise UserError(
+            f"{name} is not a table that can be read: it holds NUL or other bytes that are not text. "
+            "Save it as CSV in UTF-8, or as xlsx."
+        )
     return text.removeprefix("\ufeff")

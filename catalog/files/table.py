@@ -69,7 +69,7 @@ class Table:
     def require(self, found: Mapping[str, str], *names: str) -> None:
         if missing := [name for name in names if name not in found]:
             raise UserError(
-                f"{self.name}: the header has no column for {' and '.join(missing)}. {self._listing()} "
+                f"{self.name}: the header has no column for {', '.join(missing)}. {self._listing()} "
                 f"Rename one, or map it with --column {missing[0]}=NAME."
             )
 

@@ -71,7 +71,8 @@ def read_content(source: Source, known: set[str], name: str | None = None) -> Co
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise UserError(f"{name} is an old or password-protected workbook. Save it as plain xlsx or CSV.")
     text = decode(data, name)
-    return parse_json(text, name) if JSON_START.match(text) else Text(name, text)
+    is_json = JSON_START.match(text) or name.lower().endswith((".json", ".jsonl", ".ndjson"))
+    return parse_json(text, name) if is_json else Text(name, text)
 
 
 def _from_python(source: Any, name: str) -> Content:

@@ -132,8 +132,9 @@ def _named_by_paths(table: Table, frame: pl.DataFrame, name_tasks: bool) -> pl.D
         frame,
         (part("clip_a", 1) != part("clip_b", 1)) | (part("clip_a", 0) == ""),
         lambda row: (
-            f"there are no columns model_a and model_b, and {row['clip_a'][:200]!r} and {row['clip_b'][:200]!r} "
-            "are not one task in two models' folders. Add the columns, or map them with --column model_a=NAME."
+            f"there are no columns model_a and model_b, and {row['clip_a'][:200]!r} and "
+            f"{row['clip_b'][:200]!r} are not one task in two models' folders. "
+            "Add the columns, or map them with --column model_a=NAME."
         ),
     )
     task = part("clip_a", 1) if name_tasks else pl.col("task")

@@ -52,7 +52,7 @@ def read_workbook(data: bytes, name: str, known: Collection[str]) -> Table:
 
 
 def _check_unpacked(data: bytes, name: str) -> None:
-    """A sheet is loaded as a full rectangle with its shared strings copied out, so a small file can be huge."""
+    """A sheet loads as a full rectangle, with shared strings copied out, so a small file can be huge."""
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         size = sum(member.file_size for member in archive.infolist())
         limits.check_limit(name, size, limits.MAX_UNPACKED_BYTES, "bytes when unpacked")
