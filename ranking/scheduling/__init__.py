@@ -1,0 +1,1 @@
+"""Which pair a person sees next, and when a task has had enough votes."""
