@@ -1,0 +1,1 @@
+"""The three wire formats. Each module has `path`, `body` and `read`."""
