@@ -23,7 +23,7 @@ class Image:
     height: int
     load: Callable[[], bytes] = field(compare=False, repr=False)
     media_type: str = "image/jpeg"
-    video: int = 0  # 1 or 2 for a frame of the first or second video; 0 for any other picture.
+    video: int = field(default=0, compare=False)  # 1 or 2 for a frame of that video; 0 for a reference.
 
 
 @dataclass(frozen=True)

@@ -21,7 +21,7 @@ TIMEOUT = 300.0
 async def connect(endpoint: Endpoint, *, timeout: float = TIMEOUT) -> AsyncIterator[Provider]:
     """One provider serves any number of calls at once. Raises `Fatal` if a needed key is not set."""
     if endpoint.is_baseline:
-        from judging.baseline import Baseline
+        from judging.baseline.provider import Baseline
 
         yield Baseline()
     elif endpoint.is_remote:
