@@ -10,9 +10,21 @@ class TaskType(models.TextChoices):
     FLT = "flt", "First and last frame to video"
 
 
+class Sampling(models.TextChoices):
+    SEEDED = "seeded", "One sample per task and model, drawn by the seed"
+    MATCHED = "matched", "Every sample, against the other models' samples of the same index"
+    BEST = "best", "The sample that was kept as the best"
+
+
+class Revision(models.Model):
+    project = models.OneToOneField(Project, models.CASCADE, primary_key=True, related_name="+")
+    stamp = models.CharField(max_length=16)
+
+
 class Task(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, related_name="tasks")
-    name = models.CharField(max_length=500)
+    name = models.TextField()
+    imported_as = models.TextField(blank=True)  # Its first name, once it is renamed.
     type = models.CharField(max_length=3, choices=TaskType, default=TaskType.T2V)
     tags = models.JSONField(default=dict)  # Text to text, such as {"S": "2", "reasoning": "true"}.
     brief = models.ForeignKey("Brief", models.SET_NULL, null=True, related_name="+")  # The latest.
@@ -31,6 +43,7 @@ class Brief(models.Model):
     first_frame = models.CharField(max_length=100, blank=True)  # Names in catalog.storage.
     last_frame = models.CharField(max_length=100, blank=True)
     written_by = models.CharField(max_length=200, blank=True)  # The LMM, if one wrote any of it.
+    imported = models.BooleanField(default=False)  # Read from a prompts file.
     created = models.DateTimeField(default=timezone.now)
 
 
@@ -39,6 +52,7 @@ class VideoModel(models.Model):
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="video_models")
     name = models.CharField(max_length=200)
+    imported_as = models.CharField(max_length=200, blank=True)  # Its first name, once it is renamed.
     merged_into = models.ForeignKey("self", models.SET_NULL, null=True, related_name="aliases")
     hidden = models.BooleanField(default=False)
 
@@ -68,6 +82,7 @@ class Clip(models.Model):
     sample = models.PositiveIntegerField(default=0)
     video = models.ForeignKey(Video, models.PROTECT, related_name="clips")
     source = models.TextField(blank=True)  # The file or the generation job that it came from.
+    file_stamp = models.CharField(max_length=100, blank=True)  # Spares reading an untouched file again.
     replaced = models.BooleanField(default=False)
     created = models.DateTimeField(default=timezone.now)
 
@@ -79,6 +94,10 @@ class Clip(models.Model):
                 name="one_current_clip",
             )
         ]
+
+    @property
+    def place(self) -> tuple[int, int, int]:
+        return self.task_id, self.model_id, self.sample
 
 
 class Exclusion(models.Model):

@@ -13,7 +13,7 @@ from django.core.files import File
 from django.core.files.storage import default_storage
 
 
-def _write(source: IO[bytes], path: Path) -> None:
+def write_whole(source: IO[bytes], path: Path) -> None:
     """A crash must not leave half a file under the name of the whole."""
     path.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=path.parent, prefix=".") as folder:
@@ -33,7 +33,7 @@ def store(content: Path | bytes, suffix: str) -> str:
         path = Path(settings.MEDIA_ROOT, name)
         if not path.exists():
             source.seek(0)
-            _write(source, path)
+            write_whole(source, path)
         if not default_storage.exists(name):
             source.seek(0)
             default_storage.save(name, File(source))
@@ -44,5 +44,5 @@ def local_path(name: str) -> Path:
     path = Path(settings.MEDIA_ROOT, name)
     if not path.exists():
         with default_storage.open(name) as source:
-            _write(source, path)
+            write_whole(source, path)
     return path

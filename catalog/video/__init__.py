@@ -1,0 +1,1 @@
+"""Decoding video files, and making the copy that everyone sees."""
