@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ranking.blocks import Block, likelihood, make_blocks
-from ranking.comparisons import Comparisons, Floats, Ints, Outcome
+from ranking.comparisons import Comparisons, Floats, Outcome
 from ranking.errors import RankingError
 from ranking.tally import Tally, tally_by_task
 
@@ -42,27 +42,13 @@ def fit_cells(tally: Tally, *, model_ties: bool = True) -> TaskFits:
     """Without `model_ties` the fit is plain Bradley-Terry, and a tie is half a win for each side."""
     scores, tie_weights = np.full((tally.n_cells, tally.n_models), np.nan), np.full(tally.n_cells, np.nan)
     for block in make_blocks(tally):
-        parameters, _ = _solve(block, model_ties)
-        # Rounding makes models with the same record exactly equal, so that they share a rank.
-        scores[block.cells[:, None], block.models] = parameters[:, :-1].round(9)
+        parameters, _ = solve_block(block, model_ties)
+        scores[block.cells[:, None], block.models] = parameters[:, :-1]
         tie_weights[block.cells] = np.exp(parameters[:, -1])
     return TaskFits(scores, tie_weights)
 
 
-def vote_covariance(tally: Tally, shares: Floats, *, model_ties: bool = True) -> Floats:
-    """The covariance, from the votes' own noise, of each model's sum of `shares` × its cell scores."""
-    covariance = np.zeros((tally.n_models, tally.n_models))
-    for block in make_blocks(tally):
-        size = block.models.shape[1]
-        centre = np.eye(size) - 1 / size
-        within = centre @ np.linalg.inv(_solve(block, model_ties)[1])[:, :-1, :-1] @ centre
-        share = shares[block.cells[:, None], block.models]
-        places: tuple[Ints, Ints] = block.models[:, :, None], block.models[:, None, :]
-        np.add.at(covariance, places, within * share[:, :, None] * share[:, None, :])
-    return covariance
-
-
-def _solve(block: Block, model_ties: bool) -> tuple[Floats, Floats]:
+def solve_block(block: Block, model_ties: bool) -> tuple[Floats, Floats]:
     """The optimum and its Hessian. The objective is the paper's times |P|; its ridge centres the skills."""
     cells, size = block.models.shape
     ridge = 2 * np.outer(block.judged, [*[SKILL_PENALTY / size] * size, TIE_PENALTY])
@@ -86,7 +72,8 @@ def _solve(block: Block, model_ties: bool) -> tuple[Floats, Floats]:
         step = np.linalg.solve(hessian, gradient[..., None])[..., 0]
         length = np.abs(step).max(axis=1, keepdims=True)
         if length.max() < 1e-4:  # Convergence is quadratic, so this last step leaves about 1e-8.
-            return parameters - step, hessian
+            # Rounding makes models with the same record exactly equal, so that they share a rank.
+            return (parameters - step).round(9), hessian
         step *= MAX_STEP / np.maximum(length, MAX_STEP)
         ceiling = loss + 1e-10 * (1 + np.abs(loss))
         loss, gradient, hessian = objective(parameters - step)

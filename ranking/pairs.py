@@ -53,6 +53,7 @@ class Verdicts:
     row: Ints  # One of the rows that the entry came from.
     unit: Ints
     confident: Floats  # (entries, 3): 1 on the outcome that both orders gave, if they gave the same.
+    lone: int  # Answers left out for want of one in the other order.
 
 
 def join_orders(comparisons: Comparisons, oriented: Oriented) -> Verdicts:
@@ -63,4 +64,6 @@ def join_orders(comparisons: Comparisons, oriented: Oriented) -> Verdicts:
     forward, backward = counts[0::2, :3], counts[1::2, :3]
     matchings = (forward @ np.ones(3)) * (backward @ np.ones(3))
     whole = matchings > 0
-    return Verdicts(row[whole], unit[row[whole]], (forward * backward)[whole] / matchings[whole, None])
+    confident = (forward * backward)[whole] / matchings[whole, None]
+    lone = int(forward[~whole].sum() + backward[~whole].sum())
+    return Verdicts(row[whole], unit[row[whole]], confident, lone)

@@ -29,6 +29,7 @@ class Tally:
     high: Ints
     weights: Floats  # (rows, 3): `low` is better, `high` is better, tie.
     judged: Floats  # The row's part of |P|: its plain votes, or its judged pairs with λ = 0 included.
+    lone_verdicts: int = 0  # Answers left out for want of one in the other order.
 
     @property
     def total(self) -> Floats:
@@ -73,7 +74,7 @@ def tally_by_task(comparisons: Comparisons, trust: Trust = Trust.SCALED) -> Tall
     row = verdicts.row[entry]
     units = Tally(*shape, comparisons.task[row], oriented.low[row], oriented.high[row], weights, judged)
     units = units.select(judged > 0)
-    return units.merged(units.cell, units.n_cells)
+    return replace(units.merged(units.cell, units.n_cells), lone_verdicts=verdicts.lone)
 
 
 def _weigh(confident: Floats, trust: Trust) -> tuple[Floats, Floats]:
