@@ -107,6 +107,7 @@ class Comparisons:
 
     def select(self, rows: Mask | Ints | slice) -> "Comparisons":
         """These rows. Names that no longer occur are dropped, so the indices change."""
+        rows = np.arange(len(self))[rows]  # Indices are applied faster than a mask, column after column.
         fields: dict[str, Any] = {"outcome": self.outcome[rows], "cold_start": self.cold_start[rows]}
         for label, members in _COLUMNS.items():
             names = getattr(self, label)
@@ -120,22 +121,19 @@ class Comparisons:
                 fields[member] = column if used.all() else codes[column]
         return replace(self, **fields)
 
-    def only(
-        self,
-        *,
-        models: Collection[str] | None = None,
-        tasks: Collection[str] | None = None,
-        raters: Collection[str] | None = None,
-        aspects: Collection[str] | None = None,
-    ) -> "Comparisons":
-        """The rows that lie wholly within the given names."""
+    def rows_within(self, **names: Collection[str] | None) -> Mask:
+        """The rows that lie wholly within the given `models`, `tasks`, `raters` and `aspects`."""
         keep = np.ones(len(self), bool)
-        for label, names in {"models": models, "tasks": tasks, "raters": raters, "aspects": aspects}.items():
-            if names is not None:
-                wanted = set(names)
+        for label, given in names.items():
+            if given is not None and not (wanted := set(given)).issuperset(getattr(self, label)):
                 allowed = np.array([name in wanted for name in getattr(self, label)], dtype=bool)
                 for member in _COLUMNS[label]:
                     keep &= allowed[getattr(self, member)]
+        return keep
+
+    def only(self, **names: Collection[str] | None) -> "Comparisons":
+        """Select `rows_within` these names."""
+        keep = self.rows_within(**names)
         return self if keep.all() else self.select(keep)
 
     @property

@@ -24,14 +24,14 @@ _SCOPE_NOTES = {
     Scope.TASKS: "95% intervals treat whole tasks as the sample, so they hold for other tasks like these.",
     Scope.VOTES: "95% intervals reflect the votes' own uncertainty, and hold for these tasks only: "
     f"it takes {MIN_TASKS} tasks to say how others would differ.",
-    Scope.PAIRS: f"95% intervals are the paper's: percentiles of {ROUNDS} rounds of {PAIRS_PER_ROUND:,} pairs. "
+    Scope.PAIRS: f"95% intervals are the paper's, from {ROUNDS} rounds of {PAIRS_PER_ROUND:,} pairs. "
     "They are for replication, and can miss their own estimate.",
 }
 
 
 def scope_note(scope: Scope, *, names_tasks: bool) -> str:
     if scope is Scope.VOTES and not names_tasks:
-        return "95% intervals take the votes as independent, since they name no task, and hold for these tasks only."
+        return "95% intervals take the votes as independent (they name no task), for these tasks only."
     return _SCOPE_NOTES[scope]
 
 

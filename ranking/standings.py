@@ -83,7 +83,7 @@ class Leaderboard:
         return table
 
     def task_scores(self) -> Floats:
-        """Elo with a row for each of `tasks` and a column for each of `models`. NaN where there is no vote."""
+        """Elo, with a row for each of `tasks` and a column for each of `models`. NaN means no vote."""
         table = np.full((len(self.tasks), len(self.standings)), np.nan)
         for group, places in zip(self.groups, self._places(), strict=True):
             table[:, places] = ELO_CENTRE + ELO_PER_UNIT * group.fit.task_scores()

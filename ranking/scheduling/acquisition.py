@@ -20,5 +20,7 @@ def acquisition(mu: Floats, sigma: Floats, votes: Ints, previous: tuple[int, ...
 def best_pair(scores: Floats, allowed: Mask, seed: int) -> Pair:
     """The allowed pair with the highest score. A seeded hash settles equal scores."""
     scores = np.where(allowed, scores, -np.inf)
-    best = (divmod(place, len(scores)) for place in np.flatnonzero(scores >= scores.max() - SAME_SCORE).tolist())
+    best = (
+        divmod(place, len(scores)) for place in np.flatnonzero(scores >= scores.max() - SAME_SCORE).tolist()
+    )
     return min(best, key=lambda pair: draw(seed, *pair))

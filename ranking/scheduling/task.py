@@ -127,7 +127,9 @@ class TaskState:
         if since_refit == self.constants.refit_every:
             since_refit, checkpoints = 0, (*checkpoints, Checkpoint(answers, len(mu)))[-RANKINGS_COMPARED:]
         setup = self.constants, self.seed, self.adaptive, self.opening
-        return TaskState(*setup, opened, mu, sigma, votes, visible, unasked, answers, since_refit, checkpoints)
+        return TaskState(
+            *setup, opened, mu, sigma, votes, visible, unasked, answers, since_refit, checkpoints
+        )
 
     def _has_converged(self) -> bool:
         if self.since_refit or len(self.checkpoints) < RANKINGS_COMPARED:

@@ -1,0 +1,114 @@
+"""The Python API: leaderboards, agreement and judge comparison from a path, rows or a DataFrame.
+
+Bad input raises a `ValueError` whose message names the row and the cause.
+"""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import polars as pl
+
+from catalog.files.sources import Source, source_path
+from catalog.files.votes import load_votes, to_comparisons
+from ranking import agreement as annotator_agreement
+from ranking.agreement import Agreement
+from ranking.comparisons import Comparisons
+from ranking.errors import RankingError
+from ranking.judges import JudgeBoard, compare_judges
+from ranking.leaderboard import leaderboard
+from ranking.methods import Bootstrap, Method
+from ranking.phrases import listed
+from ranking.standings import Leaderboard
+
+Renames = Mapping[str, str] | None
+
+
+def rank(
+    votes: Source,
+    *,
+    method: str = Method.POOLED,
+    both_orders: bool = False,
+    bootstrap: str = Bootstrap.TASKS,
+    aspect: str | None = None,
+    raters: Sequence[str] | None = None,
+    columns: Renames = None,
+    labels: Renames = None,
+) -> Leaderboard:
+    """Rank the models, with 95% intervals.
+
+    `raters` keeps only those annotators or judges. `columns` maps our column names to yours, and `labels`
+    maps your winner labels to ours.
+    """
+    comparisons, notes = _read(votes, both_orders, columns, labels)
+    board = leaderboard(_of_raters(comparisons, raters), method, aspect=aspect, bootstrap=bootstrap)
+    return replace(board, notes=(*notes, *board.notes))
+
+
+def agreement(
+    votes: Source, *, aspect: str | None = None, columns: Renames = None, labels: Renames = None
+) -> Agreement:
+    """Krippendorff's α with its interval, the κs, and each annotator's part."""
+    comparisons, notes = _read(votes, False, columns, labels)
+    result = annotator_agreement.agreement(comparisons, aspect=aspect)
+    return replace(result, notes=(*notes, *result.notes))
+
+
+def alpha_matrix(
+    votes: Source, *, aspect: str | None = None, columns: Renames = None, labels: Renames = None
+) -> tuple[list[str], list[list[str]]]:
+    """The header and rows of the table of units and annotators that α is computed from."""
+    return annotator_agreement.alpha_matrix(_read(votes, False, columns, labels)[0], aspect=aspect)
+
+
+def compare(
+    human: Source,
+    *judges: Source,
+    method: str = Method.POOLED,
+    both_orders: bool = False,
+    aspect: str | None = None,
+    columns: Renames = None,
+    labels: Renames = None,
+    judge_columns: Renames = None,
+    judge_labels: Renames = None,
+) -> JudgeBoard:
+    """Hold each judge against the human votes. A source with no `judge` column is one judge, named after it.
+
+    `both_orders` is about the judges. They are read with `columns` and `labels` unless given their own.
+    """
+    people, notes = _read(human, False, columns, labels)
+    verdicts = []
+    for source, name in zip(judges, _judge_names(judges), strict=True):
+        part, more = _read(
+            source, both_orders, judge_columns or columns, judge_labels or labels, unnamed=name
+        )
+        verdicts.append(part)
+        notes += more
+    board = compare_judges(people, verdicts, method, aspect=aspect)
+    return replace(board, notes=(*dict.fromkeys(notes), *board.notes))
+
+
+def _read(
+    source: Source, both_orders: bool, columns: Renames, labels: Renames, unnamed: str = ""
+) -> tuple[Comparisons, list[str]]:
+    votes = load_votes(source, columns=columns, labels=labels)
+    frame = votes.frame.with_columns(pl.col("rater").replace("", unnamed)) if unnamed else votes.frame
+    return to_comparisons(frame, both_orders or votes.both_orders), list(votes.notes)
+
+
+def _of_raters(comparisons: Comparisons, raters: Sequence[str] | None) -> Comparisons:
+    wanted = [raters] if isinstance(raters, str) else raters or None
+    if unknown := [name for name in wanted or () if name not in comparisons.raters]:
+        known = listed([name for name in comparisons.raters if name], 20) or "nobody"
+        raise RankingError(f"No votes are by {listed(unknown)}. The votes name {known}.")
+    return comparisons.only(raters=wanted)
+
+
+def _judge_names(sources: Sequence[Source]) -> list[str]:
+    """A file's stem, or its whole path where two share one."""
+    paths = [source_path(source) for source in sources]
+    stems = Counter(path.stem for path in paths if path)
+    return [
+        f"judge-{number}" if path is None else path.stem if stems[path.stem] == 1 else str(path)
+        for number, path in enumerate(paths, 1)
+    ]
