@@ -23,4 +23,5 @@ urlpatterns = [
     path("", include("curation.urls")),
     path("", include("judging.urls")),
     path("", include("reports.urls")),
+    path("", include("vidjury.uploads.urls")),
 ]

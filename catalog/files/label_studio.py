@@ -45,7 +45,7 @@ def _answers(task: dict[str, Any]) -> Iterator[tuple[Any, str, str]]:
         answers = [result for result in results if result.get("type") == kind]
         for result in answers:
             answer = result["value"].get("selected") or ", ".join(result["value"].get("choices", []))
-            yield who, result.get("from_name", ""), "unanswered" if answer == "none" else answer
+            yield who, str(result.get("from_name", "")), "unanswered" if answer == "none" else answer
         if not answers:
             yield who, "", "unanswered"
 

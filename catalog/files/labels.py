@@ -41,8 +41,7 @@ def resolve_winners(table: Table, frame: pl.DataFrame, labels: Mapping[str, str]
     meaning = translate({word: winner for word, winner in (sure | usual).items() if winner != BY_NAME})
     if names:
         named = translate(names)
-        side = pl.when(named == pl.col("model_a")).then(pl.lit("model_a"))
-        side = side.when(named == pl.col("model_b")).then(pl.lit("model_b"))
+        side = pl.coalesce(pl.when(named == pl.col(column)).then(pl.lit(column)) for column in WINNERS[:2])
         meaning = _names_or_sides(table, frame, side, meaning, translate(usual))
     frame = frame.with_columns(meaning=meaning.fill_null(pl.lit(certain.get(ANY_OTHER), pl.String)))
     table.refuse(frame, pl.col("meaning").is_null(), lambda row: _unknown(row["winner"]))

@@ -1,5 +1,7 @@
 """RAVEN's released verdicts: one `<task>_pairwise_triples.json` per task, each pair in both orders."""
 
+import io
+import zipfile
 from collections.abc import Iterable, Iterator
 from pathlib import Path, PurePath
 from typing import Any
@@ -7,7 +9,7 @@ from typing import Any
 from accounts.errors import UserError
 from catalog.files import limits
 from catalog.files.records import Document, parse_json, records_table
-from catalog.files.sources import decode, read_bytes
+from catalog.files.sources import ZIP_ERRORS, Source, decode, read_bytes
 from catalog.files.table import Table
 
 TRIPLES = "pairwise_comparison_triples"
@@ -23,12 +25,34 @@ def folder_documents(folder: Path) -> Iterator[Document]:
     if not paths:
         raise UserError(f"{folder} is a folder with no *{SUFFIX} files. Name a file of votes instead.")
     for path in paths:
-        name = str(path.relative_to(folder))
-        yield parse_json(decode(read_bytes(path, name), name) or "{}", name)
+        yield _document(path, str(path.relative_to(folder)))
+
+
+def zip_documents(data: bytes, name: str) -> Iterator[Document]:
+    """A folder of them as it is uploaded. Nothing is written to disk."""
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            members = [
+                m for m in archive.infolist() if m.filename.endswith(SUFFIX) and "/." not in f"/{m.filename}"
+            ]
+            size = sum(member.file_size for member in members)
+            limits.check_limit(name, size, limits.MAX_UNPACKED_BYTES, "bytes when unpacked")
+            for member in sorted(members, key=lambda member: member.filename):
+                with archive.open(member) as file:
+                    yield _document(file, member.filename)
+    except UserError:
+        raise
+    except ZIP_ERRORS as error:
+        raise UserError(f"{name} cannot be unpacked: {error}.") from None
+
+
+def _document(source: Source, name: str) -> Document:
+    return parse_json(decode(read_bytes(source, name), name), name)
 
 
 def raven_table(name: str, documents: Iterable[Document]) -> Table:
-    records, places, files = [], [], {}
+    records, places = [], []
+    files: dict[str, str] = {}
     for document in documents:
         if not is_raven(document):
             raise UserError(f"{document.name} has no list {TRIPLES}.")

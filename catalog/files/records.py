@@ -68,10 +68,12 @@ def _parse_values(text: str, name: str) -> Document:
 
 def _check_structure(text: str, name: str) -> None:
     """Measure depth and size from the punctuation alone, before anything is built."""
-    data = text.encode(errors="replace").replace(b"\\\\", b"").replace(b'\\"', b"")
+    data = text.encode(errors="replace")
+    if b"\\" in data:
+        data = data.replace(b"\\\\", b"").replace(b'\\"', b"")
     marks = np.frombuffer(data.translate(None, NOT_STRUCTURE), np.uint8)
     marks = marks[~np.logical_xor.accumulate(marks == ord('"'))]
-    limits.check_limit(name, np.count_nonzero(marks == ord(",")), limits.MAX_CELLS, "values")
+    limits.check_limit(name, int(np.count_nonzero(marks == ord(","))), limits.MAX_CELLS, "values")
     brackets = marks[marks >= ord("[")]
     limits.check_limit(name, len(brackets) // 2, limits.MAX_JSON_CONTAINERS, "lists and objects")
     depth = np.cumsum(np.where((brackets == ord("[")) | (brackets == ord("{")), 1, -1), dtype=np.int32)
@@ -86,6 +88,7 @@ def document_table(document: Document) -> Table:
     if not isinstance(value, Mapping):
         return records_table(name, value if isinstance(value, list) else [value], "record {}".format)
     parts = list(value.values())
+    records: list[Any]
     if parts and all(isinstance(part, Mapping) for part in parts):
         if not all(str(key).isdigit() for key in parts[0]):
             keys = list(value)

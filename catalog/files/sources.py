@@ -1,6 +1,8 @@
 """From a path or an open file to its bytes, and from bytes to text."""
 
 import os
+import zipfile
+import zlib
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import IO, Any
@@ -15,6 +17,7 @@ Source = str | os.PathLike[str] | IO[bytes] | Iterable[Any] | Mapping[str, Any]
 
 # What editors and spreadsheets save. A longer list makes short Western files look like something else.
 ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "gb18030"]
+ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, OSError, ValueError)
 
 
 def source_path(source: object) -> Path | None:

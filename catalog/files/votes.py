@@ -1,5 +1,6 @@
 """Votes and verdicts, from any table or from another tool's export."""
 
+import io
 import logging
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -12,9 +13,9 @@ from catalog.files.label_studio import is_label_studio, label_studio_table, with
 from catalog.files.labels import resolve_winners
 from catalog.files.names import word_key
 from catalog.files.paths import VIDEO, models_and_tasks
-from catalog.files.raven import folder_documents, is_raven, raven_table
+from catalog.files.raven import SUFFIX, folder_documents, is_raven, raven_table, zip_documents
 from catalog.files.records import Document
-from catalog.files.sources import Source, source_path
+from catalog.files.sources import Source, read_bytes, source_name, source_path
 from catalog.files.spellings import unify_spellings
 from catalog.files.table import Table
 from catalog.files.tables import as_table, known_titles, read_content
@@ -52,6 +53,17 @@ class VoteFile:
     both_orders: bool  # True for a format that always holds both orders.
     notes: list[str]
     table: Table
+    task_title: str
+
+    def prompts(self) -> dict[str, str]:
+        """Each task's prompt, where the file has them."""
+        found = self.table.find({"prompt": ("prompt",)}, {})
+        if not (found and self.task_title):
+            return {}
+        rows = self.table.select(found | {"task": self.task_title})
+        # A column of that name may hold ids, which have no letters.
+        rows = rows.filter(pl.col("prompt").str.contains(r"\p{L}")).unique("task", keep="first")
+        return dict(rows.select("task", "prompt").iter_rows())
 
 
 def read_votes(
@@ -77,7 +89,8 @@ def load_votes(
 ) -> VoteFile:
     mapping = {"rater" if ours in ("annotator", "judge") else ours: t for ours, t in (columns or {}).items()}
     table, both_orders = _vote_table(source, known_titles(FIELDS, mapping), name)
-    frame = _select(table, mapping)
+    found = table.find(FIELDS, mapping)
+    frame = _select(table, found, mapping)
     table.refuse_empty(frame, "model_a", "model_b")
     table.refuse_long(frame, *(column for column in COLUMNS if column != "winner"))
     if (frame["task"] != "").any():
@@ -95,12 +108,18 @@ def load_votes(
     frame = resolve_winners(table, frame, labels or {})
     if cold := [p for p in frame["phase"].unique() if word_key(p) == "coldstart" and p != "cold_start"]:
         frame = frame.with_columns(pl.col("phase").replace(cold, "cold_start"))
-    return VoteFile(frame.select(COLUMNS), both_orders, notes, table)
+    return VoteFile(frame.select(COLUMNS), both_orders, notes, table, found.get("task", ""))
 
 
 def _vote_table(source: Source, known: set[str], name: str | None) -> tuple[Table, bool]:
     if (path := source_path(source)) and path.is_dir():
         return raven_table(name or str(path), folder_documents(path)), True
+    if path or hasattr(source, "read"):
+        name = name or source_name(source)
+        data = read_bytes(source, name)
+        if data.startswith(b"PK\x03\x04") and SUFFIX.encode() in data:
+            return raven_table(name, zip_documents(data, name)), True
+        source = io.BytesIO(data)
     content = read_content(source, known, name)
     if isinstance(content, Document):
         if is_raven(content):
@@ -112,14 +131,13 @@ def _vote_table(source: Source, known: set[str], name: str | None) -> tuple[Tabl
     return with_flagged_winner(with_selection(as_table(content, known))), False
 
 
-def _select(table: Table, mapping: Mapping[str, str]) -> pl.DataFrame:
-    found = table.find(FIELDS, mapping)
+def _select(table: Table, found: Mapping[str, str], mapping: Mapping[str, str]) -> pl.DataFrame:
     only_clips = {"clip_a", "clip_b"} <= found.keys() and not {"model_a", "model_b"} & found.keys()
     table.require(found, *(() if only_clips else ("model_a", "model_b")), "winner")
     frame = table.select(found).with_columns(pl.lit("").alias(c) for c in COLUMNS if c not in found)
     if not only_clips and "model_a" not in mapping and frame["model_a"].unique().str.contains(VIDEO).all():
         frame, only_clips = frame.with_columns(clip_a="model_a", clip_b="model_b"), True
-    return _named_by_paths(table, frame, "task" not in found | mapping) if only_clips else frame
+    return _named_by_paths(table, frame, "task" not in {*found, *mapping}) if only_clips else frame
 
 
 def _named_by_paths(table: Table, frame: pl.DataFrame, name_tasks: bool) -> pl.DataFrame:

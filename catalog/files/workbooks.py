@@ -3,7 +3,6 @@
 import io
 import re
 import zipfile
-import zlib
 from collections import Counter
 from collections.abc import Collection, Iterator
 from functools import reduce
@@ -14,6 +13,7 @@ import polars as pl
 from accounts.errors import UserError
 from catalog.files import limits
 from catalog.files.grids import HEADER_SEARCH_ROWS, find_header, grid_table, header_fit
+from catalog.files.sources import ZIP_ERRORS
 from catalog.files.table import Table
 
 FILLED_CELL = re.compile(rb"""<(?:\w+:)?c\s[^<>]*?\br=["']([A-Za-z]{1,9})(\d{1,12})[^<>]*(?<!/)>""")
@@ -33,7 +33,9 @@ def read_workbook(data: bytes, name: str, known: Collection[str]) -> Table:
         grids = {
             sheet.name: pl.DataFrame(sheet) for sheet in sheets if sheet.height and sheet.visible == "visible"
         }
-    except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, fastexcel.FastExcelError) as error:
+    except UserError:
+        raise
+    except (*ZIP_ERRORS, fastexcel.FastExcelError) as error:
         raise UserError(f"{name} is not an xlsx workbook that can be read: {error}".splitlines()[0]) from None
     if not grids:
         raise UserError(f"{name} is empty.")
@@ -56,7 +58,7 @@ def _check_unpacked(data: bytes, name: str) -> None:
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         size = sum(member.file_size for member in archive.infolist())
         limits.check_limit(name, size, limits.MAX_UNPACKED_BYTES, "bytes when unpacked")
-        cells, lengths, uses = 0, [], Counter[bytes]()
+        cells, lengths, uses = 0, list[int](), Counter[bytes]()
         for member in archive.infolist():
             rows, letters = 0, {b""}
             for chunk in _chunks(archive, member, name):

@@ -2,6 +2,7 @@
 
 import io
 import json
+import shutil
 
 import pytest
 
@@ -35,6 +36,7 @@ def test_ravens_reversed_verdict_is_about_the_second_video(tmp_path):
         ("t2", "y", "x", "unanswered", "j"),
     ]
     assert read_votes(tmp_path / "t1_pairwise_triples.json").equals(file.frame.head(2))
+    assert read_votes(shutil.make_archive(tmp_path.with_suffix(".out"), "zip", tmp_path)).equals(file.frame)
 
 
 def test_an_unknown_raven_verdict_names_its_file_and_pair(tmp_path):
