@@ -50,6 +50,7 @@ class Assignment(models.Model):
     phase = models.CharField(max_length=200, blank=True)  # A `Phase`, or what an imported file says.
     check_pair = models.ForeignKey(CheckPair, models.CASCADE, null=True, related_name="+", db_index=False)
     repeats = models.PositiveIntegerField(null=True)  # The position that this asks again.
+    min_watch = models.FloatField(default=0)
     served = models.DateTimeField(default=timezone.now)
 
     class Meta:

@@ -6,7 +6,7 @@ from django.db import models
 from django.utils import timezone
 
 from accounts.models import Project
-from catalog.models import Clip, Task, VideoModel
+from catalog.models import Brief, Clip, Sampling, Task, VideoModel
 
 
 def new_stamp() -> int:
@@ -41,7 +41,8 @@ class Study(models.Model):
     constants = models.JSONField(default=dict)
     seed = models.BigIntegerField(default=new_stamp)
     video_models = models.ManyToManyField(VideoModel, related_name="studies")
-    match_samples = models.BooleanField(default=False)
+    tasks = models.ManyToManyField(Task, related_name="studies")
+    sampling = models.CharField(max_length=10, choices=Sampling, default=Sampling.SEEDED)
     aspects = models.JSONField(default=list)  # Keys, asked in turn of each viewing. The first steers.
     four_choices = models.BooleanField(default=False)
     instructions = models.TextField(blank=True)
@@ -57,6 +58,7 @@ class Study(models.Model):
     completion_url = models.URLField(max_length=500, blank=True)
 
     stamp = models.BigIntegerField(default=new_stamp)  # New after each change to the set-up.
+    catalog_stamp = models.CharField(max_length=32, blank=True)  # The revision that the lineups follow.
     created = models.DateTimeField(default=timezone.now)
 
     class Meta:
@@ -78,9 +80,11 @@ class Lineup(models.Model):
     study = models.ForeignKey(Study, models.CASCADE, related_name="lineups")
     task = models.ForeignKey(Task, models.CASCADE, related_name="+")
     sample = models.PositiveIntegerField(default=0)  # Above 0 only where samples are matched by index.
-    clips = models.JSONField(default=list)  # [model id, clip id], in the order of joining.
-    cold_start = models.JSONField(default=list)  # [model id, model id]
-    edition = models.PositiveIntegerField(default=0)  # Counts the changes of models.
+    brief = models.ForeignKey(Brief, models.SET_NULL, null=True, related_name="+")
+    clips = models.JSONField(default=list)  # [clip id, model id] of all that ever joined, in that order.
+    gone = models.JSONField(default=list)  # Ids of those since replaced, excluded, hidden or withdrawn.
+    cold_start = models.JSONField(default=list)  # Pairs of clip ids.
+    edition = models.PositiveIntegerField(default=0)  # Counts the times that clips joined.
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["study", "task", "sample"], name="one_lineup")]
@@ -117,3 +121,6 @@ class CheckPair(models.Model):
     tie = models.BooleanField(default=False)
     explanation = models.TextField(blank=True)
     retired = models.BooleanField(default=False)
+
+    def expected(self, left_clip_id: int) -> str:
+        return "tie" if self.tie else "left" if left_clip_id == self.better_id else "right"

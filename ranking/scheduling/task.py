@@ -54,11 +54,11 @@ class TaskState:
     seed: int
     adaptive: bool  # Otherwise the opening is all that is asked.
     opening: tuple[Pair, ...]
+    visible: Mask  # Of each model.
     opened: int  # The opening's pairs before this one are used up.
     mu: Floats
     sigma: Floats
     votes: Ints  # Of each model.
-    visible: Mask  # Of each model.
     unasked: Mask  # Of each pair (low, high).
     answers: tuple[Answer, ...] = ()
     since_refit: int = 0
@@ -103,16 +103,11 @@ class TaskState:
 
     def after(self, answer: Answer) -> "TaskState":
         a, b = answer.first, answer.second
-        unasked, visible = self.unasked.copy(), self.visible.copy()
+        unasked = self.unasked.copy()
         unasked[min(a, b), max(a, b)] = False
-        for model in answer.broken:
-            unasked[model, :] = unasked[:, model] = visible[model] = False
-        opened = self.opened
-        while opened < len(self.opening) and not unasked[self.opening[opened]]:
-            opened += 1
-        answers = (*self.answers, answer)
+        opened, answers = self._opened(unasked), (*self.answers, answer)
         if answer.outcome == Outcome.UNANSWERED:
-            return replace(self, unasked=unasked, visible=visible, opened=opened, answers=answers)
+            return replace(self, unasked=unasked, opened=opened, answers=answers).without(answer.broken)
 
         mu, sigma, votes = self.mu.copy(), self.sigma.copy(), self.votes.copy()
         winner, loser = (b, a) if answer.outcome == Outcome.SECOND else (a, b)
@@ -126,10 +121,21 @@ class TaskState:
         since_refit, checkpoints = (0, ()) if answer.cold_start else (self.since_refit + 1, self.checkpoints)
         if since_refit == self.constants.refit_every:
             since_refit, checkpoints = 0, (*checkpoints, Checkpoint(answers, len(mu)))[-RANKINGS_COMPARED:]
-        setup = self.constants, self.seed, self.adaptive, self.opening
-        return TaskState(
-            *setup, opened, mu, sigma, votes, visible, unasked, answers, since_refit, checkpoints
-        )
+        setup = self.constants, self.seed, self.adaptive, self.opening, self.visible
+        return TaskState(*setup, opened, mu, sigma, votes, unasked, answers, since_refit, checkpoints)
+
+    def without(self, models: Sequence[int]) -> "TaskState":
+        """Asks no more about these models. What their votes taught about the others is kept."""
+        unasked, visible = self.unasked.copy(), self.visible.copy()
+        for model in models:
+            unasked[model, :] = unasked[:, model] = visible[model] = False
+        return replace(self, unasked=unasked, visible=visible, opened=self._opened(unasked))
+
+    def _opened(self, unasked: Mask) -> int:
+        opened = self.opened
+        while opened < len(self.opening) and not unasked[self.opening[opened]]:
+            opened += 1
+        return opened
 
     def _has_converged(self) -> bool:
         if self.since_refit or len(self.checkpoints) < RANKINGS_COMPARED:
