@@ -72,3 +72,11 @@ def link_of(annotator: Annotator, request: HttpRequest | None = None) -> str:
 
 def open_link_of(study: Study, request: HttpRequest | None = None) -> str:
     return absolute_link(reverse("room:join", args=[open_key_of(study)]), request) if study.open_nonce else ""
+
+
+def find_annotator(study: Study, name: str) -> Annotator:
+    with transaction.atomic():
+        annotator = _find_or_draft(study, name)
+    if not annotator.pk:
+        raise UserError(f"Study {study.name!r} has no annotator named {name!r}.")
+    return annotator
