@@ -45,7 +45,10 @@ def board_rows(study: Study, annotators: Sequence[Annotator], columns: Sequence[
     endings, rows = endings_of(study), []
     for annotator in annotators:
         votes = _votes_by_lineup(annotator, annotator.stamp)
-        cells = [Cell(c.task, c.sample, votes.get(c.lineup, 0), endings.get((annotator.pk, c.lineup))) for c in columns]
+        cells = [
+            Cell(c.task, c.sample, votes.get(c.lineup, 0), endings.get((annotator.pk, c.lineup)))
+            for c in columns
+        ]
         rows.append(Row(annotator, cells))
     return rows
 

@@ -35,7 +35,9 @@ def choose_tasks(
         if not equals:
             raise UserError(f"Write the tag {tag!r} as NAME=VALUE, such as S=2.")
         wanted[name_key(name)].add(name_key(value))
-    tasks = [task for task in tasks if all(_tags(task).get(name) in values for name, values in wanted.items())]
+    tasks = [
+        task for task in tasks if all(_tags(task).get(name) in values for name, values in wanted.items())
+    ]
     if tags and not tasks:
         raise UserError(f"No task with clips has these tags: {', '.join(tags)}.")
     if sample is None:

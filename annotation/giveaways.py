@@ -13,12 +13,14 @@ TASKS_SAMPLED = 100
 
 
 def giveaways(study: Study) -> list[str]:
-    """A model stands out when most of its clips have one trait, and most clips with that trait are its own."""
+    """A model stands out when most of its clips have a trait that few others have."""
     if study.imported:
         return []
     names = model_names(study.project)
     found = _standing_out(plan_of(study.pk, study.stamp))
-    return [f"{names[model]} can be told by its {trait}: its clips are {value}." for model, trait, value in found]
+    return [
+        f"{names[model]} can be told by its {trait}: its clips are {value}." for model, trait, value in found
+    ]
 
 
 @lru_cache(maxsize=32)
@@ -27,7 +29,9 @@ def _standing_out(plan: Plan) -> list[tuple[int, str, str]]:
     traits: defaultdict[str, Counter[tuple[int, str]]] = defaultdict(Counter)
     for contest in contests[:: max(1, len(contests) // TASKS_SAMPLED)]:
         clips = Clip.objects.filter(pk__in=contest.present)
-        for model, width, height, seconds in clips.values_list("model", "video__width", "video__height", "video__duration"):
+        for model, width, height, seconds in clips.values_list(
+            "model", "video__width", "video__height", "video__duration"
+        ):
             traits["resolution"][model, f"{width}×{height}"] += 1
             traits["length"][model, f"about {round(2 * seconds) / 2:g} s long"] += 1
     found: list[tuple[int, str, str]] = []

@@ -27,7 +27,9 @@ def histories(study: Study, annotator: Annotator | None = None, task: Task | Non
         return []
     plan = plan_of(study.pk, Study.objects.get(pk=study.pk).stamp)
     asked = standing(annotator.assignments.all() if annotator else study.assignments.all())
-    asked = asked.filter(aspect=plan.aspects[0], **({"task": task} if task else {})).exclude(phase__in=CHECK_PHASES)
+    asked = asked.filter(aspect=plan.aspects[0], **({"task": task} if task else {})).exclude(
+        phase__in=CHECK_PHASES
+    )
     answers = defaultdict(list)
     columns = "annotator", "lineup", "left_clip", "right_clip", "phase", "vote__choice"
     for who, where, *vote in list(asked.order_by("pk").values_list(*columns)):

@@ -35,7 +35,11 @@ def update_lineups(study: Study) -> None:
         for lineup in selection.lineups(study.project, study.sampling, tasks=briefs, models=models)
     }
     rows = {(row.task_id, row.sample): row for row in study.lineups.all()}
-    new = [Lineup(study=study, task_id=task, sample=sample) for task, sample in chosen if (task, sample) not in rows]
+    new = [
+        Lineup(study=study, task_id=task, sample=sample)
+        for task, sample in chosen
+        if (task, sample) not in rows
+    ]
     changed = []
     for row in [*rows.values(), *new]:
         before = [getattr(row, name) for name in FOLLOWED]

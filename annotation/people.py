@@ -55,7 +55,9 @@ def _find_or_draft(study: Study, name: str) -> Annotator:
 
 
 @transaction.atomic
-def change_annotator(annotator: Annotator, *, revoked: bool | None = None, excluded: bool | None = None) -> None:
+def change_annotator(
+    annotator: Annotator, *, revoked: bool | None = None, excluded: bool | None = None
+) -> None:
     """Revoking stops the link and keeps the votes. Excluding leaves the votes out of every result."""
     changes: dict[str, object] = {"stamp": new_stamp()}
     if excluded is not None:

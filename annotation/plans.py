@@ -52,7 +52,9 @@ class Plan:
         (left_clip, left_model), (right_clip, right_model) = contest.row.clips[left], contest.row.clips[right]
         sides = left_clip, right_clip, left_model, right_model
         row = contest.row
-        return Question(phase, self.aspects[0], self.study.min_watch, row.task_id, *sides, row.brief_id, row.pk)
+        return Question(
+            phase, self.aspects[0], self.study.min_watch, row.task_id, *sides, row.brief_id, row.pk
+        )
 
     def offers(self, question: Question) -> bool:
         """Whether a question that was made earlier may still be put."""
@@ -72,7 +74,9 @@ class Plan:
 def plan_of(study_id: int, stamp: int) -> Plan:
     study = Study.objects.select_related("project").get(pk=study_id)
     contests = {row.pk: Contest(row) for row in study.lineups.select_related("task").order_by("pk")}
-    checks = list(study.check_pairs.filter(retired=False).select_related("better__task", "worse").order_by("pk"))
+    checks = list(
+        study.check_pairs.filter(retired=False).select_related("better__task", "worse").order_by("pk")
+    )
     if checks:
         usable = {clip.id for clip in usable_clips(study.project, tasks={c.better.task_id for c in checks})}
         checks = [check for check in checks if {check.better_id, check.worse_id} <= usable]

@@ -60,7 +60,9 @@ def standing(assignments: QuerySet[Assignment]) -> QuerySet[Assignment]:
 
 def read_answers(assignments: QuerySet[Assignment]) -> list[Answered]:
     """The standing answers among one annotator's assignments, in the order given."""
-    rows = standing(assignments).order_by("position").values_list("position", "vote__choice", *Question._fields)
+    rows = (
+        standing(assignments).order_by("position").values_list("position", "vote__choice", *Question._fields)
+    )
     return [Answered(row[0], Question(*row[2:]), row[1]) for row in rows]
 
 

@@ -12,6 +12,7 @@ from annotation.questions import CHECK_PHASES, OUTCOMES
 from annotation.studies import studies_of
 from catalog.files.comparisons import COLUMNS
 from catalog.files.labels import WINNERS
+from catalog.models import Clip
 from catalog.names import model_names, task_names
 from catalog.revision import revision
 
@@ -51,13 +52,15 @@ def study_votes(study: Study, everything: bool = False) -> pl.DataFrame:
     project = study.project
     people = list(study.annotators.values_list("pk", "name", "excluded"))
     models, shown = model_names(project), list(model_names(project, hidden=False))
+    tasks = task_names(project)
+    clips = _clip_names(project, tasks)
     votes = vote_rows(study, details=everything).with_columns(
         model_a=_named("left_model", models),
         model_b=_named("right_model", models),
         rater=_named("annotator", {pk: name for pk, name, _ in people}),
         winner=pl.col("choice").replace_strict(WINNER_OF, default="unanswered", return_dtype=pl.String),
-        clip_a=pl.col("left_clip").cast(pl.String).fill_null(pl.col("left_name")),
-        clip_b=pl.col("right_clip").cast(pl.String).fill_null(pl.col("right_name")),
+        clip_a=_named("left_clip", clips, otherwise=pl.col("left_name")),
+        clip_b=_named("right_clip", clips, otherwise=pl.col("right_name")),
     )
     hidden_tasks = list(project.tasks.filter(hidden=True).values_list("pk", flat=True))
     reasons = {
@@ -68,7 +71,7 @@ def study_votes(study: Study, everything: bool = False) -> pl.DataFrame:
         "model hidden": ~(pl.col("left_model").is_in(shown) & pl.col("right_model").is_in(shown)),
         "models merged": pl.col("model_a") == pl.col("model_b"),
     }
-    task = _named("task", task_names(project))
+    task = _named("task", tasks)
     if not everything:
         return votes.filter(~pl.any_horizontal(*reasons.values())).with_columns(task=task).select(COLUMNS)
     left_out = pl.coalesce(*(pl.when(holds).then(pl.lit(why)) for why, holds in reasons.items()), pl.lit(""))
@@ -76,8 +79,20 @@ def study_votes(study: Study, everything: bool = False) -> pl.DataFrame:
     return votes.select(*COLUMNS, "left_out", "choice", "seconds", "watched", "note")
 
 
-def _named(column: str, names: dict[int, str]) -> pl.Expr:
-    return pl.col(column).replace_strict(names, default="", return_dtype=pl.String) if names else pl.lit("")
+def _named(column: str, names: dict[int, str], otherwise: pl.Expr | None = None) -> pl.Expr:
+    default = pl.lit("") if otherwise is None else otherwise
+    return pl.col(column).replace_strict(names, default=default, return_dtype=pl.String) if names else default
+
+
+def _clip_names(project: Project, tasks: dict[int, str]) -> dict[int, str]:
+    """A replaced clip is not the one that now has its name, so its id is added."""
+    clips = Clip.objects.filter(model__project=project).values_list(
+        "pk", "model__name", "task", "sample", "replaced"
+    )
+    return {
+        pk: f"{model}/{tasks[task]}/{sample}{f'@{pk}' if replaced else ''}"
+        for pk, model, task, sample, replaced in clips
+    }
 
 
 def revisions(project: Project) -> dict[int, str]:
@@ -97,7 +112,7 @@ def endings_of(study: Study) -> dict[tuple[int, int], str]:
 
 
 def finished(study: Study) -> set[tuple[str, str]] | None:
-    """The annotators and tasks, by name, whose work has ended. None for an imported study, which cannot say."""
+    """The annotators and tasks, by name, whose work has ended. An imported study cannot say."""
     if study.imported:
         return None
     task_of = dict(study.lineups.values_list("pk", "task__name"))

@@ -81,11 +81,17 @@ def screen(turn: Turn, lookahead: bool = True) -> Screen:
     pairs = {asked: _pair(turn, turn.position + 1, asked) for asked in set(following.values())}
     earned = finished and bool(seat.answers)
     return Screen(
-        status="voting" if question else "done" if finished and study.status != Status.CLOSED else study.status,
+        status="voting"
+        if question
+        else "done"
+        if finished and study.status != Status.CLOSED
+        else study.status,
         pair=_pair(turn, turn.position, question) if question else None,
         upcoming={choice: pairs[asked] for choice, asked in following.items()},
         progress=_progress(turn),
-        undoable=ticket_for(turn.annotator, turn.plan.aspects, last.position, last.question) if last else None,
+        undoable=ticket_for(turn.annotator, turn.plan.aspects, last.position, last.question)
+        if last
+        else None,
         feedback=_feedback(turn.plan, last) if last else None,
         completion_code=study.completion_code if earned else "",
         completion_url=study.completion_url if earned else "",

@@ -22,7 +22,9 @@ PHASES = Phase.values
 
 @lru_cache(maxsize=4096)
 def _cipher(annotator_id: int, created: float, purpose: str) -> AESSIV:
-    return AESSIV(salted_hmac(f"annotation.{purpose}", f"{annotator_id} {created}", algorithm="sha256").digest())
+    return AESSIV(
+        salted_hmac(f"annotation.{purpose}", f"{annotator_id} {created}", algorithm="sha256").digest()
+    )
 
 
 def seal(annotator: Annotator, purpose: str, content: bytes) -> str:

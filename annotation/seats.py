@@ -55,7 +55,9 @@ class Seat:
         return question._replace(aspect=later[0], min_watch=0) if later else None
 
     def _unseen(self, kind: str) -> list[CheckPair]:
-        return [pair for pk, pair in self.plan.check_pairs.items() if pair.kind == kind and pk not in self.checked]
+        return [
+            pair for pk, pair in self.plan.check_pairs.items() if pair.kind == kind and pk not in self.checked
+        ]
 
     def _practice(self) -> Question | None:
         pairs = self._unseen(Phase.PRACTICE)
@@ -65,7 +67,9 @@ class Seat:
         if not self._due(Phase.GOLD, self.plan.study.gold_every) or not (pairs := self._unseen(Phase.GOLD)):
             return None
         # One from the task at hand does not stand out.
-        return self._ask(min(pairs, key=lambda pair: (pair.better.task_id != task_id, draw(self.seed, pair.pk))))
+        return self._ask(
+            min(pairs, key=lambda pair: (pair.better.task_id != task_id, draw(self.seed, pair.pk)))
+        )
 
     def _repeat(self) -> Question | None:
         if not self._due(Phase.REPEAT, self.plan.study.repeat_every):

@@ -13,7 +13,9 @@ from catalog.names import model_names, task_names
 
 
 @transaction.atomic
-def simulate_votes(annotator: Annotator, answer: Callable[[str, str, str], str], limit: int | None = None) -> int:
+def simulate_votes(
+    annotator: Annotator, answer: Callable[[str, str, str], str], limit: int | None = None
+) -> int:
     """Votes `answer(task, left model, right model)` to the end, or `limit` times. Gives the number cast.
 
     The study is marked as simulated.
@@ -24,11 +26,15 @@ def simulate_votes(annotator: Annotator, answer: Callable[[str, str, str], str],
     seat, rows, choices = turn.seat, list[Assignment](), []
     while (question := seat.question) and len(rows) != limit:
         position = turn.position + len(rows)
-        choices.append(answer(tasks[question.task_id], models[question.left_model_id], models[question.right_model_id]))
+        choices.append(
+            answer(tasks[question.task_id], models[question.left_model_id], models[question.right_model_id])
+        )
         rows.append(assignment_row(annotator, position, question, now))
         seat = seat.after(Answered(position, question, choices[-1]))
     Assignment.objects.bulk_create(rows)
-    Vote.objects.bulk_create(Vote(assignment=row, choice=choice) for row, choice in zip(rows, choices, strict=True))
+    Vote.objects.bulk_create(
+        Vote(assignment=row, choice=choice) for row, choice in zip(rows, choices, strict=True)
+    )
     serve(replace(turn, seat=seat, position=turn.position + len(rows)), changed=True)
     Study.objects.filter(pk=annotator.study_id).update(simulated=True)
     return len(rows)

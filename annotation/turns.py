@@ -82,7 +82,9 @@ def load_turn(plan: Plan, annotator: Annotator, stamp: int) -> Turn:
     pace = timed.order_by("-assignment__position").values_list("seconds", flat=True)[:PACE_WINDOW]
     endings = recorded_endings(plan, annotator)
     seat = load_seat(plan, annotator, endings)
-    return Turn(annotator, stamp, seat, position, pending, previewed, endings, tuple(filter(None, pace))[::-1])
+    return Turn(
+        annotator, stamp, seat, position, pending, previewed, endings, tuple(filter(None, pace))[::-1]
+    )
 
 
 def assign(turn: Turn, question: Question | None) -> Turn:
@@ -110,7 +112,9 @@ def serve(turn: Turn, *, changed: bool) -> Turn:
     endings = turn.seat.schedule.endings
     if endings is not turn.recorded:
         Ending.objects.bulk_create(
-            Ending(annotator=turn.annotator, lineup_id=pk, edition=plan.contests[pk].row.edition, reason=reason)
+            Ending(
+                annotator=turn.annotator, lineup_id=pk, edition=plan.contests[pk].row.edition, reason=reason
+            )
             for pk, reason in endings.items()
             if pk not in turn.recorded
         )

@@ -33,7 +33,7 @@ def cast_vote(
     played: float | None = None,
     watched: float | None = None,
 ) -> Turn:
-    """A player reports `seconds` on the pair, the seconds that both clips `played`, and the share `watched`."""
+    """A player reports `seconds` on the pair, how long both clips `played`, and the share `watched`."""
     turn = lock_turn(annotator)
     study = turn.plan.study
     position, question = _read(turn, assignment)

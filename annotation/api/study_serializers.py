@@ -32,7 +32,9 @@ def ids(help_text: str) -> serializers.ListField:
 class StudySerializer(serializers.ModelSerializer):
     constants = serializers.DictField(child=serializers.FloatField())
     tasks: serializers.Field = serializers.PrimaryKeyRelatedField(many=True, read_only=True)
-    models: serializers.Field = serializers.PrimaryKeyRelatedField(source="video_models", many=True, read_only=True)
+    models: serializers.Field = serializers.PrimaryKeyRelatedField(
+        source="video_models", many=True, read_only=True
+    )
     open_link = serializers.SerializerMethodField()
 
     class Meta:
@@ -58,7 +60,9 @@ class StudySettingsSerializer(serializers.ModelSerializer):
 
 class NewStudySerializer(StudySettingsSerializer):
     tags = serializers.ListField(child=serializers.CharField(), required=False, help_text="Each NAME=VALUE.")
-    sample = serializers.IntegerField(min_value=1, required=False, help_text="Draw this many tasks, stratified.")
+    sample = serializers.IntegerField(
+        min_value=1, required=False, help_text="Draw this many tasks, stratified."
+    )
 
     class Meta(StudySettingsSerializer.Meta):
         fields = [*StudySettingsSerializer.Meta.fields, "tags", "sample"]
@@ -94,7 +98,9 @@ class AnnotatorChangeSerializer(serializers.Serializer):
 
 
 class CheckPairSerializer(serializers.ModelSerializer):
-    better = serializers.IntegerField(source="better_id", min_value=1, max_value=MAX_ID, help_text="A clip's id.")
+    better = serializers.IntegerField(
+        source="better_id", min_value=1, max_value=MAX_ID, help_text="A clip's id."
+    )
     worse = serializers.IntegerField(source="worse_id", min_value=1, max_value=MAX_ID)
 
     class Meta:

@@ -55,7 +55,9 @@ class TaskByTask:
         phase = Phase.COLD_START if self.state.in_opening else Phase.ADAPTIVE
         left, right = pair if draw(self.state.seed, "side", *pair) % 2 else pair[::-1]
         contest = self.plan.contests[self.queue[0]]
-        return self.plan.ask(contest, left, right, phase.value if self.state.adaptive else Phase.ALL_PAIRS.value)
+        return self.plan.ask(
+            contest, left, right, phase.value if self.state.adaptive else Phase.ALL_PAIRS.value
+        )
 
     def after(self, question: Question, choice: str) -> "TaskByTask":
         if question.lineup_id not in self.queue or not self.state:
@@ -63,13 +65,19 @@ class TaskByTask:
         lineup, answer = question.lineup_id, _answer(self.plan, question, choice)
         if lineup == self.queue[0]:
             return replace(self, state=self.state.after(answer)).settled()
-        begun = {**self.begun, self.queue[0]: self.state.answers, lineup: (*self.begun.get(lineup, ()), answer)}
+        begun = {
+            **self.begun,
+            self.queue[0]: self.state.answers,
+            lineup: (*self.begun.get(lineup, ()), answer),
+        }
         return replace(self, queue=_first(lineup, self.queue), begun=begun, state=None).settled()
 
     def outlook(self) -> Outlook:
         sizes = _usual_sizes(self.plan)
         later = sum(max(1, sizes[lineup] - len(self.begun.get(lineup, ()))) for lineup in self.queue[1:])
-        return Outlook(later + (self.state.votes_left if self.state else 0), self.size - len(self.queue), self.size)
+        return Outlook(
+            later + (self.state.votes_left if self.state else 0), self.size - len(self.queue), self.size
+        )
 
     def settled(self) -> "TaskByTask":
         """Moves on until a lineup has a pair to ask."""

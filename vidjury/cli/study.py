@@ -39,7 +39,9 @@ def _describe(study: "Study", format: Format) -> None:
         note(f"Warning: {warning}")
     document = StudySerializer(study).data
     size = f"{len(document['tasks'])} tasks and {len(document['models'])} models"
-    print_result(format, document, f"Study {study.name!r} is {study.status}: {size}, protocol {study.protocol}.")
+    print_result(
+        format, document, f"Study {study.name!r} is {study.status}: {size}, protocol {study.protocol}."
+    )
 
 
 @studies.command()
@@ -52,8 +54,12 @@ def create(
     model: Models = None,
     tag: Annotated[list[str] | None, typer.Option(metavar="NAME=VALUE", help="Only tasks with it.")] = None,
     sample: Annotated[int | None, typer.Option(help="A stratified sample of this many tasks.")] = None,
-    sampling: Annotated[str, typer.Option(help="Of a model's several clips: seeded, matched or best.")] = "seeded",
-    four_choices: Annotated[bool, typer.Option("--four-choices", help="Both good and both bad, for tie.")] = False,
+    sampling: Annotated[
+        str, typer.Option(help="Of a model's several clips: seeded, matched or best.")
+    ] = "seeded",
+    four_choices: Annotated[
+        bool, typer.Option("--four-choices", help="Both good and both bad, for tie.")
+    ] = False,
     instructions: Annotated[str, typer.Option(help="Shown before the first pair.")] = "",
     repeat_every: Annotated[int, typer.Option(help="One check, a repeated pair, per this many votes.")] = 0,
     constant: Annotated[list[str] | None, typer.Option(metavar="NAME=VALUE", help="Of the protocol.")] = None,
@@ -75,7 +81,9 @@ def create(
         four_choices=four_choices,
         instructions=instructions,
         repeat_every=repeat_every,
-        constants={name.strip(): value for name, _, value in (text.partition("=") for text in constant or [])},
+        constants={
+            name.strip(): value for name, _, value in (text.partition("=") for text in constant or [])
+        },
     )
     _describe(created, format)
 
@@ -103,7 +111,9 @@ def revoke(
     from annotation.people import change_annotator, find_annotator
 
     change_annotator(person := find_annotator(found, annotator), revoked=True)
-    print_result(format, {"annotator": person.name, "revoked": True}, f"The link of {person.name} is revoked.")
+    print_result(
+        format, {"annotator": person.name, "revoked": True}, f"The link of {person.name} is revoked."
+    )
 
 
 @studies.command()
@@ -151,11 +161,26 @@ def status(project: ProjectName, study: StudyName, format: FormatOption = Format
 
     rows = quality_table(found)
     if format is Format.JSON:
-        print_json({"study": found.name, "status": found.status, "annotators": QualitySerializer(rows, many=True).data})
+        print_json(
+            {
+                "study": found.name,
+                "status": found.status,
+                "annotators": QualitySerializer(rows, many=True).data,
+            }
+        )
         return
     header = ["Annotator", "Votes", "Tasks done", "Median s", "Left", "Gold", "Repeats", "Agreement"]
     cells = [
-        [row.name, row.votes, row.tasks_done, row.seconds or "–", row.left, row.gold, row.repeats, row.agreement]
+        [
+            row.name,
+            row.votes,
+            row.tasks_done,
+            row.seconds or "–",
+            row.left,
+            row.gold,
+            row.repeats,
+            row.agreement,
+        ]
         for row in rows
     ]
     print_table(f"{found.name} ({found.status}{', simulated' * found.simulated})", header, cells)
@@ -166,7 +191,8 @@ def votes(
     project: ProjectName,
     study: Annotated[str, typer.Option()],
     everything: Annotated[
-        bool, typer.Option("--all", help="Also checks, skips, undone and excluded votes, with times and notes.")
+        bool,
+        typer.Option("--all", help="Also checks, skips, undone and excluded votes, with times and notes."),
     ] = False,
     format: FormatOption = Format.TEXT,
 ) -> None:
