@@ -33,7 +33,7 @@ def explain(error: BaseException) -> Failure | None:
     if _is_disk_full(error):
         return Failure(507, DISK_FULL)
     if isinstance(error, UserError | RankingError):
-        return Failure(400, str(error))
+        return Failure(getattr(error, "status", 400), str(error))
     return None
 
 
