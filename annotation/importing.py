@@ -42,7 +42,7 @@ def import_study(
             return study, False
         for interrupted in project.studies.filter(status=Status.IMPORTING):
             _discard(interrupted)
-        votes = link(project, votes, ("_a", "_b"))
+        votes = link(project, votes, ("_a", "_b"), prompts)
         study = project.studies.create(
             name=f"import {token_hex(8)}",
             status=Status.IMPORTING,

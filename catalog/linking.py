@@ -1,8 +1,8 @@
 """From the names in a file of votes or scores to the project's tasks, models and clips."""
 
 import hashlib
-from collections import defaultdict
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 import polars as pl
@@ -68,46 +68,55 @@ def _parts(path: str) -> Parts:
     return tuple(map(name_key, path_parts(path)))
 
 
-def link(project: Project, frame: pl.DataFrame, sides: Sequence[str]) -> pl.DataFrame:
+def link(
+    project: Project, frame: pl.DataFrame, sides: Sequence[str], prompts: Mapping[str, str]
+) -> pl.DataFrame:
     """The frame under the catalog's names, with `clip_id<side>` wherever the catalog has the clip.
 
-    Each side is a suffix of the columns `model` and `clip`. Nothing is written.
+    Each side is a suffix of the columns `model` and `clip`. `prompts` are the file's. Nothing is written.
     """
     frame = _spelled_as_in_catalog(project, frame, sides)
     finder = ClipFinder(project)
-    named = pl.concat(
-        frame.select("task", model=f"model{s}", clip=f"clip{s}").unique() for s in sides
-    ).unique()
-    rows = named.iter_rows() if finder.at else ()
+    columns = ((f"model{side}", f"clip{side}") for side in sides)
+    named = pl.concat(frame.select("task", model=model, clip=clip).unique() for model, clip in columns)
+    rows = named.unique().iter_rows() if finder.at else ()
     found = {row: clip for row in rows if (clip := finder.find(*row))}
+    tasks = _catalog_tasks(project, {(row[0], clip.task) for row, clip in found.items()}, prompts)
     # What its clips show a name to mean also holds for its rows whose clips were not imported.
-    tasks = _agreed([(row[0], clip.task) for row, clip in found.items()])
-    models = _agreed([(row[1], clip.model) for row, clip in found.items()])
+    models = _agreed((row[1], clip.model) for row, clip in found.items())
+    own = {"clip_id": pl.Int64, "own_task": pl.String, "own_model": pl.String, "own_clip": pl.String}
     links = pl.DataFrame(
-        [(*row, clip.id, clip.task, clip.model, clip.name if row[2] else "") for row, clip in found.items()],
-        {
-            **named.schema,
-            "clip_id": pl.Int64,
-            "own_task": pl.String,
-            "own_model": pl.String,
-            "own_clip": pl.String,
-        },
+        [
+            (*row, clip.id, clip.task if (row[0], clip.task) in tasks else None, clip.model, row[2] and clip.name)
+            for row, clip in found.items()
+        ],
+        {**named.schema, **own},
         orient="row",
     )
     for side in sides:
         suffixed = links.rename({column: column + side for column in links.columns if column != "task"})
-        frame = frame.join(
-            suffixed, on=["task", f"model{side}", f"clip{side}"], how="left", maintain_order="left"
-        )
-        frame = frame.with_columns(
+        keys = ["task", f"model{side}", f"clip{side}"]
+        frame = frame.join(suffixed, on=keys, how="left", maintain_order="left").with_columns(
             pl.coalesce(f"own_model{side}", pl.col(f"model{side}").replace(models)).alias(f"model{side}"),
             pl.coalesce(f"own_clip{side}", f"clip{side}").alias(f"clip{side}"),
         )
-    task = pl.coalesce(*(f"own_task{side}" for side in sides), pl.col("task").replace(tasks))
+    task = pl.coalesce(*(f"own_task{side}" for side in sides), pl.col("task").replace(_agreed(tasks)))
     return frame.with_columns(task=task).drop("^own_.*$")
 
 
-def _agreed(pairs: list[tuple[str, str]]) -> dict[str, str]:
+def _catalog_tasks(project: Project, pairs: set[tuple[str, str]], prompts: Mapping[str, str]) -> set[tuple[str, str]]:
+    """Keeps each (file's task, clip's task), unless the file asks of those clips under other prompts too."""
+    ours = dict(project.tasks.values_list("name", "brief__prompt"))
+    theirs = {task_name(task): name_key(prompt) for task, prompt in prompts.items()}
+    claims = Counter(task for _, task in pairs)
+    return {
+        (name, task)
+        for name, task in pairs
+        if claims[task] == 1 or theirs.get(name) in (None, name_key(ours[task] or ""))
+    }
+
+
+def _agreed(pairs: Iterable[tuple[str, str]]) -> dict[str, str]:
     meanings = defaultdict(set)
     for name, meaning in pairs:
         meanings[name].add(meaning)

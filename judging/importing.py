@@ -15,7 +15,7 @@ MAX_JUDGES = 100
 
 
 def import_verdicts(
-    project: Project, name: str, verdicts: pl.DataFrame, *, source: str, both_orders: bool
+    project: Project, name: str, verdicts: pl.DataFrame, prompts: Mapping[str, str], *, source: str, both_orders: bool
 ) -> tuple[list[Judge], bool]:
     """One judge or, where the file names several, one for each as NAME/JUDGE. Also says if any is new."""
     if verdicts["rater"].n_unique() > MAX_JUDGES:
@@ -25,7 +25,7 @@ def import_verdicts(
         )
     if both_orders and not share_in_both_orders(verdicts):
         raise UserError(f"{source} has no pair in both orders. Import it without --both-orders.")
-    verdicts = link(project, verdicts, ("_a", "_b")).select(verdicts.columns)
+    verdicts = link(project, verdicts, ("_a", "_b"), prompts).select(verdicts.columns)
     parts = verdicts.partition_by("rater")
     judges = {f"{name}/{part['rater'][0]}" if len(parts) > 1 else name: part for part in parts}
     return _store(project, judges, source, both_orders)
@@ -34,7 +34,7 @@ def import_verdicts(
 def import_scores(
     project: Project, name: str, scores: pl.DataFrame, *, source: str
 ) -> tuple[list[Judge], bool]:
-    scores = link(project, scores, ("",)).select(scores.columns)
+    scores = link(project, scores, ("",), {}).select(scores.columns)
     if len(unknown := scores.filter(model="")):
         raise UserError(
             f"{source}: the video {unknown['clip'][0]!r} is not one clip of this project, and its path names "

@@ -1,5 +1,6 @@
 """UVE-Bench's annotations.json: records by id, each one preference that holds for several aspects."""
 
+import hashlib
 from pathlib import PurePosixPath
 
 from accounts.errors import UserError
@@ -13,13 +14,13 @@ def is_uve(document: Document) -> bool:
 
 
 def uve_table(document: Document) -> Table:
-    """One row per aspect label. The model is a path's first segment; the task, the set and clip number."""
+    """One row per aspect label. The model is a path's first segment."""
     records, keys = [], []
     for key, record in document.value.items():
         try:
             a, b = PurePosixPath(record["video_a"]), PurePosixPath(record["video_b"])
             row = {
-                "task": f"{record.get('dataset', 'uve')}-{a.stem.rpartition('_')[2]}",
+                "task": _task(record.get("dataset", "uve"), a, record.get("prompt")),
                 "model_a": a.parts[0],
                 "model_b": b.parts[0],
                 "winner": record["preference"],
@@ -35,3 +36,9 @@ def uve_table(document: Document) -> Table:
         records += [{**row, "aspect": aspect} for aspect in aspects]
         keys += [key] * len(aspects)
     return records_table(document.name, records, lambda row: f"record {keys[row - 1]!r}")
+
+
+def _task(dataset: str, video: PurePosixPath, prompt: str | None) -> str:
+    """Alignment is asked of the same clips under several edited prompts, and each is its own question."""
+    task = f"{dataset}-{video.stem.rpartition('_')[2]}"
+    return f"{task}-{hashlib.sha256(ascii(prompt).encode()).hexdigest()[:6]}" if prompt else task

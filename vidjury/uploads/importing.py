@@ -103,7 +103,7 @@ def _verdicts(project: Project, name: str, upload: Upload) -> Receipt:
             "These pairs seem to be in both orders. Without --both-orders, each row counts alone.",
         ]
     judges, created = import_verdicts(
-        project, name, verdicts.frame, source=verdicts.table.name, both_orders=both_orders
+        project, name, verdicts.frame, verdicts.prompts(), source=verdicts.table.name, both_orders=both_orders
     )
     return _receipt(upload.kind, judges, created, verdicts.frame, notes)
 
