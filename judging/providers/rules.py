@@ -23,6 +23,8 @@ TOP_TOKENS = 20
 REASONING_ROOM = {"lowest": 4_096, "low": 4_096, "medium": 16_384, "high": 30_000}
 SPARE_ROOM = 1_024
 OPENAI_MODEL = re.compile(r"(ft:)?(gpt-\d|o\d|chatgpt)")
+# Its own thread, since the caller may be inside an event loop; just one, since warning filters are global.
+_sampler = ThreadPoolExecutor(1)
 
 
 @dataclass(frozen=True)
@@ -46,8 +48,7 @@ class Rules:
 def rules_for(endpoint: Endpoint) -> Rules:
     if endpoint.provider == "openai" and endpoint.base_url and not OPENAI_MODEL.match(endpoint.model):
         return _plain_rules(endpoint)
-    with ThreadPoolExecutor(1) as thread:  # The caller may be inside an event loop.
-        rules = thread.submit(asyncio.run, _sampled_rules(endpoint)).result()
+    rules = _sampler.submit(asyncio.run, _sampled_rules(endpoint)).result()
     if endpoint.temperature is not None and "temperature" not in rules.generation:
         raise Fatal(f"{endpoint} takes no temperature with these settings. Leave the temperature unset.")
     return rules

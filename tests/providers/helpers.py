@@ -6,7 +6,7 @@ import numpy as np
 import PIL.Image
 import PIL.ImageFilter
 
-from judging.providers import CachePoint, Image, Request, Text, connect
+from judging.providers import CachePoint, Image, Request, Text, connect, connect_batches
 
 
 def picture(image, video=0):
@@ -49,3 +49,20 @@ def ask_all(endpoint, requests, **options):
 
 def ask(endpoint, request=None, **options):
     return ask_all(endpoint, [request or pair()], **options)[0]
+
+
+def with_batches(endpoint, work):
+    """Each use is a new connection, as after a restart."""
+
+    async def run():
+        async with connect_batches(endpoint) as batches:
+            return await work(batches)
+
+    return asyncio.run(run())
+
+
+def submit(endpoint, requests, label="label"):
+    async def work(batches):
+        return await batches.submit(label, await batches.pack(requests.items()))
+
+    return with_batches(endpoint, work)

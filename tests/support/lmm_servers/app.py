@@ -13,7 +13,14 @@ from starlette.requests import ClientDisconnect
 from starlette.responses import HTMLResponse, JSONResponse, Response
 from starlette.routing import Route
 
-from tests.support.lmm_servers import anthropic, gemini, openai
+from tests.support.lmm_servers import (
+    anthropic,
+    anthropic_batches,
+    gemini,
+    gemini_batches,
+    openai,
+    openai_batches,
+)
 from tests.support.lmm_servers.calls import Invalid, require
 from tests.support.lmm_servers.service import ERRORS, StandIn
 
@@ -69,7 +76,8 @@ async def guarded(service, wire, handler, request):
         require(
             wire is not anthropic or "anthropic-version" in request.headers, "anthropic-version: required"
         )
-        return await handler(service, wire, request)
+        response = await handler(service, wire, request)
+        return JSONResponse(response) if isinstance(response, dict) else response
     except Invalid as error:
         return refuse(service, wire, "invalid", str(error))
     except ClientDisconnect:
@@ -77,17 +85,18 @@ async def guarded(service, wire, handler, request):
 
 
 def build_app(service):
-    routes = [
-        (openai, "POST /v1/chat/completions", complete),
-        (anthropic, "POST /v1/messages", complete),
-        (gemini, "POST /v1beta/models/{model}:generateContent", complete),
-    ]
+    routes = {
+        openai: {"POST /v1/chat/completions": complete, **openai_batches.ROUTES},
+        anthropic: {"POST /v1/messages": complete, **anthropic_batches.ROUTES},
+        gemini: {"POST /v1beta/models/{model}:generateContent": complete, **gemini_batches.ROUTES},
+    }
     return Starlette(
         routes=[
             Route("/counts", lambda request: JSONResponse(dict(service.counts))),
             *(
                 Route(line.split()[1], partial(guarded, service, wire, handler), methods=line.split()[:1])
-                for wire, line, handler in routes
+                for wire in routes
+                for line, handler in routes[wire].items()
             ),
         ]
     )

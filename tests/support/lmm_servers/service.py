@@ -10,7 +10,7 @@ from judging.providers import Endpoint
 from tests.support.lmm_servers.calls import Answer, sharper_video
 
 REASONING_TOKENS = 100
-MODELS = {"openai": "gpt-4o", "anthropic": "claude-haiku-4-5", "gemini": "gemini-2.5-flash"}
+MODELS = {"openai": "gpt-4o", "anthropic": "claude-haiku-4-5", "gemini": "gemini-3.5-flash"}
 # Answered with the provider's own status and error body, and not billed.
 ERRORS = ("rate_limit", "overloaded", "server_error", "quota", "bad_key", "not_found", "invalid", "too_large")
 # Billed, as a model's bad answers are.
