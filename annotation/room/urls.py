@@ -1,4 +1,12 @@
-from django.urls import URLPattern
+from django.urls import path
+
+from annotation.room import joining, steps, views
 
 app_name = "room"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [
+    path("vote/<str:key>/", views.room, name="room"),
+    path("vote/<str:key>/steps", steps.step, name="steps"),
+    path("vote/<str:key>/ending", views.ending, name="ending"),
+    path("vote/<str:key>/media/<str:handle>", views.media, name="media"),
+    path("join/<str:open_key>/", joining.join_study, name="join"),
+]

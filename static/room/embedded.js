@@ -11,7 +11,7 @@ function start(root) {
   const player = new Player(root.querySelector(".player"));
   const clips = ["left", "right"].map((side) => ({
     url: root.dataset[side],
-    frames: () => JSON.parse(root.dataset[`${side}Frames`]),
+    frames: JSON.parse(root.dataset[`${side}Frames`]),
   }));
   listenForKeys(root);
   new IntersectionObserver((changes) => {

@@ -6,13 +6,13 @@ const files = new Map(); // URL to a promised Blob, least recently used first.
 const prepared = new Map(); // URL to a promised <video> that shows its first frame.
 
 /** Outlasts a dropped network and a server restart. Rejects only when the server refuses. */
-export async function download(url, read = (response) => response.blob()) {
+async function download(url) {
   for (;;) {
     const response = await fetch(url).catch(() => null);
     if (response && !response.ok && response.status < 500 && response.status !== 429) {
       throw new Error(`The server answered ${response.status}.`);
     }
-    const content = response?.ok && (await read(response).catch(() => null));
+    const content = response?.ok && (await response.blob().catch(() => null));
     if (content) return content;
     await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
   }

@@ -26,7 +26,7 @@ export class Player {
     listenForGestures(this.layout, this.zoom, { wheelZooms: fillsPage });
   }
 
-  /** Plays two clips, each `{url, frames}`, where `frames()` gives or promises its frames' start times. */
+  /** Plays two clips, each `{url, frames}`, where `frames` lists when each frame starts. */
   async show(clips) {
     this.clear();
     this.#clips = clips;
@@ -38,6 +38,7 @@ export class Player {
       return this.#fail(results.map((result) => result.reason));
     }
     this.timeline.load(videos);
+    this.frames = clips.map((clip) => clip.frames);
     videos.forEach((video, index) => {
       video.onerror = () => this.#fail(videos.map((one) => one.error && new Error("It stopped decoding.")));
       this.layout.pictures[index].replaceChildren(video);
@@ -48,8 +49,6 @@ export class Player {
     this.root.dataset.state = "ready";
     this.#drawStrip();
     this.#refresh();
-    const frames = await Promise.all(clips.map((clip) => clip.frames())).catch(() => null);
-    if (clips === this.#clips) this.frames = frames;
   }
 
   clear() {
