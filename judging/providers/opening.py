@@ -30,8 +30,7 @@ async def connect(endpoint: Endpoint, *, timeout: float = TIMEOUT) -> AsyncItera
     else:
         from judging.providers.local.provider import open_local
 
-        async with open_local(endpoint) as local:
-            yield local
+        yield await open_local(endpoint)
 
 
 @asynccontextmanager

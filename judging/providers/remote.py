@@ -13,6 +13,7 @@ from judging.providers.messages import Reply, Request, Stop
 from judging.providers.rules import rules_for
 from judging.providers.session import JSON, Session
 from judging.providers.wire import anthropic, chat, gemini
+from judging.providers.wire.common import without_thoughts
 
 
 class RemoteProvider:
@@ -49,7 +50,7 @@ class RemoteProvider:
             if error := document.get("error") or (document.get("choices") or [{}])[0].get("error"):
                 raise failure(self.endpoint, 200, json.dumps({"error": error}))
             reading = self._wire.read(document)
-            text = _without_thoughts(self.session.storable(reading.text))
+            text = without_thoughts(self.session.storable(reading.text))
         usage = reading.usage or self._estimator.usage(request)
         reported = (
             reading.cost if "openrouter" in f"{self.endpoint.provider} {self.endpoint.address}" else None
@@ -61,12 +62,6 @@ class RemoteProvider:
                 f"{self.endpoint} answered without token probabilities.", raw=raw, reply=reply
             )
         return reply
-
-
-def _without_thoughts(text: str) -> str:
-    """Open models put their reasoning before the answer. If it was cut off, there is no answer."""
-    answer = text.rpartition("</think>")[2].strip()
-    return "" if answer.startswith("<think>") else answer
 
 
 def _has_answer(reply: Reply) -> bool:

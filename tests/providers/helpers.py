@@ -1,6 +1,7 @@
 import asyncio
 import hashlib
 import io
+from dataclasses import replace
 
 import numpy as np
 import PIL.Image
@@ -66,3 +67,7 @@ def submit(endpoint, requests, label="label"):
         return await batches.submit(label, await batches.pack(requests.items()))
 
     return with_batches(endpoint, work)
+
+
+def unmarked(request):
+    return replace(request, parts=tuple(part for part in request.parts if part != CachePoint()))

@@ -6,7 +6,7 @@ import pytest
 
 from accounts.errors import UserError
 from judging.providers import CachePoint, Endpoint, Fatal, Price, Rejected, Request, Text, Video, connect
-from tests.providers.helpers import ask, ask_all, frames, pair
+from tests.providers.helpers import ask, ask_all, frames, pair, unmarked
 
 LONG = "Judge the two clips by these criteria. " * 500
 
@@ -45,8 +45,7 @@ def test_an_endpoint_that_cannot_work_is_refused(name, url):
 
 def test_identity_changes_with_what_can_change_the_answer_and_nothing_else():
     request, endpoint = pair(), Endpoint("openai", "gpt-4o")
-    unmarked = replace(request, parts=tuple(part for part in request.parts if part != CachePoint()))
-    assert unmarked.identity() == request.identity()
+    assert unmarked(request).identity() == request.identity()
     assert replace(endpoint, price=Price(1, 2)).identity() == endpoint.identity()
     variants = [
         *(request, pair(frames(1)[::-1]), pair(instructions="Other"), pair(probabilities=True)),

@@ -56,5 +56,11 @@ def first_word(steps: Iterable[tuple[str, list[tuple[str, float]]]]) -> dict[str
     return probabilities or None
 
 
+def without_thoughts(text: str) -> str:
+    """Open models put their reasoning before the answer. If it was cut off, there is no answer."""
+    answer = text.rpartition("</think>")[2].strip()
+    return "" if answer.startswith("<think>") else answer
+
+
 def count(usage: dict[str, Any], name: str) -> int:
     return max(0, int(usage.get(name) or 0))

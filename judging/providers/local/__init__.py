@@ -1,0 +1,1 @@
+"""Image-text models that run in this process, through transformers (the extra `local`)."""
