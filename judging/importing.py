@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 
 import polars as pl
-from catalog.clips import open_model
 
 from accounts.errors import UserError
 from accounts.models import Project
+from catalog.clips import open_model
 from catalog.linking import link
 from judging.imported import store_imported
 from judging.models import Judge
@@ -15,7 +15,13 @@ MAX_JUDGES = 100
 
 
 def import_verdicts(
-    project: Project, name: str, verdicts: pl.DataFrame, prompts: Mapping[str, str], *, source: str, both_orders: bool
+    project: Project,
+    name: str,
+    verdicts: pl.DataFrame,
+    prompts: Mapping[str, str],
+    *,
+    source: str,
+    both_orders: bool,
 ) -> tuple[list[Judge], bool]:
     """One judge or, where the file names several, one for each as NAME/JUDGE. Also says if any is new."""
     if verdicts["rater"].n_unique() > MAX_JUDGES:
@@ -26,7 +32,7 @@ def import_verdicts(
     if both_orders and not share_in_both_orders(verdicts):
         raise UserError(f"{source} has no pair in both orders. Import it without --both-orders.")
     verdicts = link(project, verdicts, ("_a", "_b"), prompts).select(verdicts.columns)
-    parts = verdicts.partition_by("rater")
+    parts = verdicts.sort("rater", maintain_order=True).partition_by("rater")
     judges = {f"{name}/{part['rater'][0]}" if len(parts) > 1 else name: part for part in parts}
     return _store(project, judges, source, both_orders)
 

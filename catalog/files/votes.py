@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 import polars as pl
 
+from accounts.errors import UserError
 from catalog.files.arena import with_flagged_winner
 from catalog.files.comparisons import COLUMNS, to_comparisons
 from catalog.files.label_studio import is_label_studio, label_studio_table, with_selection
@@ -43,6 +44,7 @@ FIELDS = {
     "phase": ("phase",),
     "clip_a": ("clip_a", "video_a", "left_video", "video_left", "video1"),
     "clip_b": ("clip_b", "video_b", "right_video", "video_right", "video2"),
+    "left_out": ("left_out",),  # In a full export, why a vote does not count.
 }
 NAMED = {"model": ["model_a", "model_b"], "task": ["task"], "rater": ["rater"], "aspect": ["aspect"]}
 
@@ -91,12 +93,12 @@ def load_votes(
     table, both_orders = _vote_table(source, known_titles(FIELDS, mapping), name)
     found = table.find(FIELDS, mapping)
     frame = _select(table, found, mapping)
+    frame, notes = _counted(table, frame)
     table.refuse_empty(frame, "model_a", "model_b")
     table.refuse_long(frame, *(column for column in COLUMNS if column != "winner"))
     if (frame["task"] != "").any():
         cause = "task is empty, and other rows name one. Fill it in, or ignore all tasks with --column task=."
         table.refuse(frame, pl.col("task") == "", cause.format_map)
-    notes = []
     for what, group in NAMED.items():
         frame, changes = unify_spellings(frame, group, what)
         notes += changes
@@ -138,6 +140,15 @@ def _select(table: Table, found: Mapping[str, str], mapping: Mapping[str, str]) 
     if not only_clips and "model_a" not in mapping and frame["model_a"].unique().str.contains(VIDEO).all():
         frame, only_clips = frame.with_columns(clip_a="model_a", clip_b="model_b"), True
     return _named_by_paths(table, frame, "task" not in {*found, *mapping}) if only_clips else frame
+
+
+def _counted(table: Table, frame: pl.DataFrame) -> tuple[pl.DataFrame, list[str]]:
+    if "left_out" not in frame.columns or len(kept := frame.filter(left_out="")) == len(frame):
+        return frame, []
+    advice = "To count them, pass --column left_out=."
+    if kept.is_empty():
+        raise UserError(f"{table.name}: every row is marked in the column left_out. {advice}")
+    return kept, [f"Rows marked in the column left_out do not count: {len(frame) - len(kept):,}. {advice}"]
 
 
 def _named_by_paths(table: Table, frame: pl.DataFrame, name_tasks: bool) -> pl.DataFrame:

@@ -65,3 +65,9 @@ def test_comparisons_index_sorted_names():
     assert (c.first.tolist(), c.second.tolist(), c.task.tolist()) == ([2, 0], [0, 1], [1, 0])
     assert c.outcome.tolist() == [Outcome.BOTH_BAD, Outcome.SECOND]
     assert c.cold_start.tolist() == [True, False]
+
+
+def test_a_full_export_counts_only_the_votes_that_stand():
+    file = load_votes(votes("x,y,a,undone", "x,y,b,", header="model_a,model_b,winner,left_out"))
+    assert file.frame["winner"].to_list() == ["model_b"]
+    assert "left_out do not count: 1" in file.notes[0]

@@ -110,7 +110,12 @@ def test_uve_bench_gives_its_published_counts(public_data):
 
 
 def test_uve_clips_under_two_prompts_are_two_questions():
-    record = {"video_a": "x/x_07.mp4", "video_b": "y/y_07.mp4", "preference": "same good", "subaspects": ["a"]}
+    record = {
+        "video_a": "x/x_07.mp4",
+        "video_b": "y/y_07.mp4",
+        "preference": "same good",
+        "subaspects": ["a"],
+    }
     first, second = rows({prompt: record | {"prompt": prompt} for prompt in ("runs", "walks")}, "task")
     assert first[:3] == second[:3] == ("x", "y", "both_good")
     assert first[3] != second[3]
