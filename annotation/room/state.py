@@ -49,10 +49,9 @@ def _progress(progress: Progress) -> dict[str, Any]:
     votes, left = progress.votes, progress.votes_left
     parts = [f"{votes:,} answered"]
     if left:
-        parts.append(f"about {left:,} to go")
-        if progress.seconds_left is not None:
-            parts.append(f"about {_duration(progress.seconds_left)}")
-        parts.append(f"{progress.tasks_done:,} of {progress.tasks:,} prompts done")
+        time = "" if progress.seconds_left is None else f" ({_duration(progress.seconds_left)})"
+        parts.append(f"about {left:,} to go{time}")
+        parts.append(f"{progress.tasks_done:,} of {progress.tasks:,} tasks done")
     return {"share": votes / max(votes + left, 1), "text": " · ".join(parts)}
 
 

@@ -1,5 +1,6 @@
 // Which pair is on the screen. An answer shows the pair that the server foretold for it, at once.
 
+import { Brief } from "./brief.js";
 import { prepareVideos } from "./player/loading.js";
 import { Watch } from "./watch.js";
 
@@ -21,7 +22,7 @@ export class Booth {
   awaitsFeedback = false;
   onShow = () => {};
   #upcoming = {};
-  #brief = "";
+  #brief = new Brief();
   #since = 0;
   #preparing = 0;
 
@@ -77,17 +78,12 @@ export class Booth {
     this.#since = performance.now();
     if (!pair) this.player.clear();
     else if (!playsOn) this.player.show(pair.clips.map(({ url, frames }) => ({ url, frames: JSON.parse(frames) })));
-    if (pair && pair.brief !== this.#brief) {
-      this.#brief = pair.brief;
-      htmx.swap("#brief", pair.brief, { swapStyle: "innerHTML" });
-      document.getElementById("brief").scrollTop = 0;
-    }
+    if (pair) this.#brief.show(pair.brief);
     this.onShow();
   }
 
   #prepare(pairs) {
     prepareVideos(pairs.flatMap(urlsOf));
-    // Parsing a brief fetches its reference frames.
-    for (const { brief } of pairs) if (brief !== this.#brief) document.createElement("div").innerHTML = brief;
+    for (const pair of pairs) this.#brief.prepare(pair.brief);
   }
 }

@@ -2,11 +2,11 @@
 
 import { bindBallot } from "./ballot.js";
 import { Booth } from "./booth.js";
+import { bindDialogs } from "./dialogs.js";
 import { listenForKeys } from "./keys.js";
 import { Outbox } from "./outbox.js";
 import { Player } from "./player/player.js";
 import { showSaving } from "./saving.js";
-import { Shelf } from "./shelf.js";
 
 const ASK_AGAIN_MS = 15_000;
 const byId = (id) => document.getElementById(id);
@@ -46,21 +46,7 @@ function follow(state) {
   askAgain = setTimeout(() => outbox.sync(), ASK_AGAIN_MS);
 }
 
-document.addEventListener("click", ({ target }) => {
-  const opener = target.closest("[data-opens]");
-  if (opener) byId(opener.dataset.opens).showModal();
-  const reference = opener?.querySelector("img");
-  if (reference) Object.assign(byId("reference").querySelector("img"), { src: reference.src, alt: reference.alt });
-  target.closest("[data-closes]")?.closest("dialog").close();
-});
-
-// Instructions open by themselves once, and again when the researcher has changed them.
-const instructions = byId("instructions");
-const read = new Shelf(`${owner}/read`);
-const id = instructions.dataset.version;
-instructions.onclose = () => read.add({ id });
-if (!read.all().some((entry) => entry.id === id)) instructions.showModal();
-
+bindDialogs(owner, () => player.timeline.seek(0));
 showSaving(outbox);
 listenForKeys(document.documentElement);
 outbox.sync();
