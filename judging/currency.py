@@ -1,37 +1,33 @@
 """Which of a judge's stored answers still speak of the catalog as it is now."""
 
-import hashlib
-
 import polars as pl
 
 from accounts.models import Project
 from catalog.files.names import name_key
-from catalog.models import Brief, Clip, Exclusion, Task, VideoModel
+from catalog.models import Brief, Clip, Sampling
+from catalog.names import by_name, model_names, task_names
+from catalog.selection import excluded_ids, lineups
 from judging.models import Judge, Mode
 
 
-def ranked_names(project: Project) -> dict[str, str | None]:
-    """From each model's name to the name that it is ranked under, or None if it is hidden."""
-    models = {model.pk: model for model in VideoModel.objects.filter(project=project).order_by("pk")}
-    ranked = {model.name: models[model.merged_into_id or model.pk] for model in models.values()}
-    return {name: None if model.hidden else model.name for name, model in ranked.items()}
-
-
-def clip_table(project: Project) -> pl.DataFrame:
-    """Every clip that is not hidden or excluded, with its names."""
-    decisions = Exclusion.objects.filter(clip__task__project=project).order_by("pk")
-    excluded = dict(decisions.values_list("clip", "excluded"))
-    names = ranked_names(project)
-    clips = Clip.objects.filter(task__project=project, task__hidden=False).order_by("pk")
+def clip_table(project: Project, judge: Judge) -> pl.DataFrame:
+    """Every clip that is not hidden or excluded, with its names. `old` ones have been superseded."""
+    excluded, tasks = excluded_ids(project), task_names(project, hidden=False)
+    models = model_names(project, hidden=False)
+    clips = Clip.objects.filter(model__project=project)
     rows = [
-        (pk, task, names[model], f"{model}/{task}/{sample}", replaced)
-        for pk, task, model, sample, replaced in clips.values_list(
-            "pk", "task__name", "model__name", "sample", "replaced"
+        (pk, tasks[task], models[model], f"{own_name}/{tasks[task]}/{sample}", replaced)
+        for pk, task, model, own_name, sample, replaced in clips.values_list(
+            "pk", "task", "model", "model__name", "sample", "replaced"
         )
-        if names[model] and not excluded.get(pk)
+        if task in tasks and model in models and pk not in excluded
     ]
     schema = {"id": pl.Int64, "task": pl.String, "model": pl.String, "clip": pl.String, "old": pl.Boolean}
-    return pl.DataFrame(rows, schema, orient="row")
+    table = pl.DataFrame(rows, schema, orient="row")
+    if judge.sampling == Sampling.BEST:
+        kept = [clip.id for lineup in lineups(project, Sampling.BEST) for clip in lineup.clips.values()]
+        table = table.with_columns(old=~pl.col("id").is_in(kept))
+    return table
 
 
 def current_briefs(project: Project, judge: Judge) -> list[int]:
@@ -44,23 +40,10 @@ def current_briefs(project: Project, judge: Judge) -> list[int]:
 
 def under_catalog_names(project: Project, frame: pl.DataFrame, *model_columns: str) -> pl.DataFrame:
     """An imported frame, with the catalog's spellings, merges and hidden things applied."""
-    tasks = Task.objects.filter(project=project).values_list("name", "hidden")
-    task_names = {name: None if hidden else name for name, hidden in tasks}
-    for column, names in [("task", task_names), *((name, ranked_names(project)) for name in model_columns)]:
-        known = {name_key(name): shown for name, shown in names.items()}
+    shown = model_names(project, hidden=False)
+    models = {key: shown.get(model.pk) for key, model in by_name(project.video_models.all()).items()}
+    tasks = {key: None if task.hidden else task.name for key, task in by_name(project.tasks.all()).items()}
+    for column, known in [("task", tasks), *((name, models) for name in model_columns)]:
         spelled = {name: known.get(name_key(name), name) for name in frame[column].unique()}
         frame = frame.with_columns(pl.col(column).replace_strict(spelled, return_dtype=pl.String))
     return frame.drop_nulls(["task", *model_columns])
-
-
-def catalog_stamp(project: Project) -> str:
-    """Changes whenever anything that the functions above read does."""
-    clips = Clip.objects.filter(task__project=project)
-    state = (
-        list(Task.objects.filter(project=project).order_by("pk").values_list("name", "brief", "hidden")),
-        ranked_names(project),
-        clips.count(),
-        list(clips.filter(replaced=True).order_by("pk").values_list("pk", flat=True)),
-        Exclusion.objects.filter(clip__task__project=project).count(),
-    )
-    return hashlib.sha256(repr(state).encode()).hexdigest()[:16]

@@ -11,11 +11,13 @@ from django.db.models.functions import Coalesce
 from accounts.errors import UserError
 from accounts.models import Project
 from catalog.files.comparisons import COLUMNS
-from judging.currency import catalog_stamp, clip_table, current_briefs, under_catalog_names
+from catalog.revision import revision
+from judging.currency import clip_table, current_briefs, under_catalog_names
 from judging.imported import imported_frame
 from judging.models import Gives, Judge, Score, Verdict, Winner
 
 CHUNK = 20_000
+PAIR = ("model_a", "model_b")
 SCORE_COLUMNS = ("task", "model", "clip", "aspect", "score")
 
 
@@ -52,7 +54,7 @@ def judges_with_results(project: Project) -> list[Judge]:
 
 def revisions(project: Project) -> dict[int, str]:
     """For each judge with results, a stamp that changes whenever they do."""
-    catalog = catalog_stamp(project)
+    catalog = revision(project.pk)
     return {judge.pk: f"{judge.name}:{judge.newest}:{catalog}" for judge in _with_newest(project)}
 
 
@@ -76,7 +78,7 @@ def _stored(project: Project, judge: Judge) -> pl.DataFrame:
 
 def readings(project: Project, judge: Judge) -> pl.DataFrame:
     """A judge's own rows on clips that are in use, with ids and names, and `outdated` marked."""
-    frame, clips = _stored(project, judge), clip_table(project)
+    frame, clips = _stored(project, judge), clip_table(project, judge)
     sides = "a" if judge.gives == Gives.SCORES else "ab"
     for side in sides:
         names = {"id": f"clip_{side}", "model": f"model_{side}", "clip": f"name_{side}", "old": f"old_{side}"}
@@ -89,42 +91,43 @@ def readings(project: Project, judge: Judge) -> pl.DataFrame:
     return frame.sort(~pl.col("outdated"), "id").filter(asked.is_last_distinct())
 
 
+def judge_results(project: Project, judge: Judge) -> tuple[pl.DataFrame, Tally]:
+    """The judge's verdicts or scores, and their counts, from one reading."""
+    scores = judge.gives == Gives.SCORES
+    outdated, cost = 0, None
+    if judge.is_imported:
+        frame = under_catalog_names(project, imported_frame(judge), *(["model"] if scores else PAIR))
+    else:
+        everything = readings(project, judge)
+        frame = everything.filter(~pl.col("outdated"))
+        outdated = len(everything) - len(frame)
+        cost = None if frame["cost"].has_nulls() else float(frame["cost"].sum())
+        names = {"model": "model_a", "clip": "name_a"} if scores else {"clip_a": "name_a", "clip_b": "name_b"}
+        frame = frame.with_columns(**names, phase=pl.lit(""))
+    if scores:
+        failed = frame["score"].null_count()
+        return frame.drop_nulls("score").select(SCORE_COLUMNS), Tally(
+            len(frame) - failed, failed, outdated, cost
+        )
+    merged = pl.col("model_a") == pl.col("model_b")
+    frame = frame.filter(~merged).with_columns(rater=pl.lit(judge.name)).select(COLUMNS)
+    failed = int((frame["winner"] == Winner.UNANSWERED.value).sum())
+    return frame, Tally(len(frame) - failed, failed, outdated, cost)
+
+
 def judge_verdicts(project: Project, judge: Judge) -> pl.DataFrame:
     """The frame of `catalog.files.votes`. A call that failed is `unanswered`."""
     if judge.gives != Gives.VERDICTS:
         raise UserError(f"The judge {judge.name!r} scores single clips, and has no verdicts on pairs.")
-    if judge.is_imported:
-        frame = under_catalog_names(project, imported_frame(judge), "model_a", "model_b")
-    else:
-        frame = readings(project, judge).filter(~pl.col("outdated"))
-        frame = frame.with_columns(clip_a="name_a", clip_b="name_b", phase=pl.lit(""))
-    merged = pl.col("model_a") == pl.col("model_b")
-    return frame.filter(~merged).with_columns(rater=pl.lit(judge.name)).select(COLUMNS)
+    return judge_results(project, judge)[0]
 
 
 def judge_scores(project: Project, judge: Judge) -> pl.DataFrame:
     """The frame of `catalog.files.scores`. A call that failed has no row."""
     if judge.gives != Gives.SCORES:
         raise UserError(f"The judge {judge.name!r} compares pairs, and has no scores for single clips.")
-    if judge.is_imported:
-        return under_catalog_names(project, imported_frame(judge), "model").select(SCORE_COLUMNS)
-    frame = readings(project, judge).filter(~pl.col("outdated")).drop_nulls("score")
-    return frame.with_columns(model="model_a", clip="name_a").select(SCORE_COLUMNS)
+    return judge_results(project, judge)[0]
 
 
 def tally(project: Project, judge: Judge) -> Tally:
-    failure = (
-        pl.col("score").is_null()
-        if judge.gives == Gives.SCORES
-        else pl.col("winner") == Winner.UNANSWERED.value
-    )
-    if judge.is_imported:
-        frame = (judge_scores if judge.gives == Gives.SCORES else judge_verdicts)(project, judge)
-        outdated, cost = 0, None
-    else:
-        everything = readings(project, judge)
-        frame = everything.filter(~pl.col("outdated"))
-        outdated = len(everything) - len(frame)
-        cost = None if frame["cost"].has_nulls() else float(frame["cost"].sum())
-    failed = len(frame.filter(failure))
-    return Tally(len(frame) - failed, failed, outdated, cost)
+    return judge_results(project, judge)[1]

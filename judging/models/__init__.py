@@ -1,4 +1,4 @@
-from judging.models.judges import Gives, Imported, Judge, Mode, Round, Score, Verdict, Winner
+from judging.models.judges import Gives, Imported, Judge, Mode, Round, Score, Seat, Verdict, Winner
 from judging.models.ledger import Attempt, Batch, Call, CallState, Gate, Holder, Result, Run, RunState
 
 __all__ = [
@@ -17,6 +17,7 @@ __all__ = [
     "Run",
     "RunState",
     "Score",
+    "Seat",
     "Verdict",
     "Winner",
 ]

@@ -3,7 +3,7 @@ from django.db import models
 from django.utils import timezone
 
 from accounts.models import Project
-from catalog.models import Brief, Clip
+from catalog.models import Brief, Clip, Sampling
 from judging.models.ledger import Call, Run
 
 
@@ -39,6 +39,7 @@ class Judge(models.Model):
     frame_size = models.PositiveIntegerField(null=True)  # The longer side at most; null is native.
     rationale = models.BooleanField(default=False)
     native_video = models.BooleanField(default=False)
+    sampling = models.CharField(max_length=10, choices=Sampling, default=Sampling.SEEDED)
     instructions = models.TextField(blank=True)
     parent = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")
     version = models.PositiveIntegerField(default=1)
@@ -49,7 +50,7 @@ class Judge(models.Model):
     requests_per_minute = models.PositiveIntegerField(null=True)
     tokens_per_minute = models.PositiveIntegerField(null=True)
 
-    runs = models.ManyToManyField(Run, related_name="judges")
+    runs = models.ManyToManyField(Run, through="Seat", related_name="judges")
     added_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
     created = models.DateTimeField(default=timezone.now)
 
@@ -72,6 +73,17 @@ class Judge(models.Model):
     @property
     def model_id(self) -> str:
         return "" if self.is_imported else f"{self.provider}:{self.model}"
+
+
+class Seat(models.Model):
+    """A judge's place in a run."""
+
+    run = models.ForeignKey(Run, models.CASCADE, related_name="seats")
+    judge = models.ForeignKey(Judge, models.CASCADE, related_name="seats")
+    warned = models.BooleanField(default=False)  # That it picks one side.
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["run", "judge"], name="one_seat_per_judge")]
 
 
 class Imported(models.Model):
@@ -130,7 +142,7 @@ class Round(models.Model):
 
     run = models.ForeignKey(Run, models.CASCADE, related_name="rounds")
     number = models.PositiveIntegerField()
-    pairs = models.JSONField()  # A judge's id to a list of [clip, clip].
+    pairs = models.JSONField()  # A judge's id to a list of [clip, clip], or to null for every pair.
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["run", "number"], name="one_round_per_number")]

@@ -1,0 +1,48 @@
+"""Finding a judge's calls, and what each one showed."""
+
+from typing import Any
+
+from django.db.models import Q, QuerySet
+
+from accounts.models import Project
+from catalog.names import model_names
+from judging.models import Gives, Judge, Score, Verdict, Winner
+from judging.providers import Request
+from judging.questions import Questions
+
+TABLES: dict[str, type[Verdict] | type[Score]] = {Gives.VERDICTS: Verdict, Gives.SCORES: Score}
+
+
+def find_readings(
+    project: Project,
+    gives: str,
+    *,
+    judge: Judge | None = None,
+    task: str = "",
+    models: list[str] | None = None,
+    failed: bool = False,
+) -> QuerySet[Any]:
+    """Newest first. `task` and `models` are names, and each of the models must take part."""
+    in_pairs = gives == Gives.VERDICTS
+    rows = TABLES[gives].objects.filter(project=project).order_by("-pk")
+    rows = rows.filter(judge=judge) if judge else rows
+    rows = rows.filter(brief__task__name=task) if task else rows
+    names = model_names(project)
+    for name in filter(None, models or []):
+        ids = [pk for pk, shown in names.items() if shown == name]
+        rows = rows.filter(Q(clip_a__model__in=ids) | (Q(clip_b__model__in=ids) if in_pairs else Q()))
+    if failed:
+        rows = rows.filter(Q(winner=Winner.UNANSWERED) if in_pairs else Q(score=None))
+    return rows.prefetch_related(
+        "judge", "call", "brief__task", "clip_a__model", *["clip_b__model"] * in_pairs
+    )
+
+
+def request_behind(reading: Verdict | Score) -> Request:
+    """A judge's settings never change, so its request is built again and need not be stored."""
+    questions = Questions(reading.judge)
+    first = questions.shown(reading.clip_a_id, reading.clip_a.video)
+    second = (
+        questions.shown(reading.clip_b_id, reading.clip_b.video) if isinstance(reading, Verdict) else None
+    )
+    return questions.request(questions.question(questions.scene(reading.brief), first, second))

@@ -1,0 +1,94 @@
+"""One call to a judge, to see exactly what is sent and what comes back."""
+
+import threading
+from contextlib import closing
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+from accounts.errors import UserError
+from accounts.models import Project, User
+from judging.asking import judging_work
+from judging.designs import Scope, run_spec
+from judging.ledger.calls import stored_calls
+from judging.ledger.network import Network
+from judging.ledger.runs import Terms, start_run
+from judging.ledger.session import Session, drive
+from judging.ledger.work import Settled, Work, lmm_job
+from judging.models import Attempt, CallState, Judge, Run, RunState
+from judging.providers import Fatal, Request, connect
+from judging.questions import Question, Questions
+
+
+@dataclass(frozen=True)
+class Trial:
+    request: Request
+    body: dict[str, Any] | None  # As it goes to a hosted model, with digests in place of pictures.
+    attempt: Attempt | None  # None where nothing could be sent.
+    reading: str  # The winner or the score, or "".
+    problem: str
+    from_ledger: bool
+
+
+def _first_question(questions: Questions, spec: dict[str, Any]) -> Question:
+    lineups = [(brief, clips[:2]) for brief, clips in spec["lineups"][questions.judge.sampling]]
+    if asked := next(filter(None, questions.by_lineup(lineups)), None):
+        return asked[0]
+    raise UserError("No task has clips from two models, so there is nothing to compare.")
+
+
+def _work(questions: Questions, question: Question) -> Work:
+    """It stores no verdict, so the judge can still be changed in place."""
+    job = lmm_job(questions.endpoint, questions.estimator, questions.request(question), question)
+    return replace(judging_work(0, questions, []), jobs=[job], store=lambda answers: None)
+
+
+def try_once(session: Session) -> None:
+    questions = Questions(Judge.objects.get(pk=session.run.spec["judges"][0]))
+    session.work([_work(questions, _first_question(questions, session.run.spec))])
+
+
+def _body(questions: Questions, request: Request) -> dict[str, Any] | None:
+    if not questions.endpoint.is_remote:
+        return None
+    with closing(Network()) as network:
+        try:
+            return network.open(partial(connect, questions.endpoint)).result().preview(request)
+        except Fatal:
+            return None
+
+
+def _reading(questions: Questions, question: Question) -> Settled | None:
+    call, work = stored_calls([question.key]).get(question.key), _work(questions, question)
+    return call.reading(work, *work.jobs) if call and call.state == CallState.ANSWERED else None
+
+
+def try_judge(project: Project, judge: Judge, user: User | None = None) -> Trial:
+    """The call goes through the ledger, so a later run does not pay for it again."""
+    spec, questions = run_spec(project, [judge], Scope()), Questions(judge)
+    question = _first_question(questions, spec)
+    clips = [clip.clip_id for clip in (question.first, question.second) if clip]
+    spec["lineups"] = {judge.sampling: [(question.scene.brief_id, clips)]}
+    terms, title = Terms(concurrency=1, retry_failed=True), f"Test of {judge.name}"
+    run = start_run(project, try_once, spec, terms, title=title, calls=1, estimate=None, user=user)
+    stop = threading.Event()
+    drive(run, stop, lambda _: stop.set() if run.attempts.exists() else None)
+    Run.objects.filter(pk=run.pk).update(state=RunState.FINISHED)
+    settled, attempt = _reading(questions, question), run.attempts.order_by("pk").last()
+    from_ledger = bool(settled) and not attempt
+    if from_ledger:
+        attempt = Attempt.objects.filter(call=question.key).order_by("pk").last()
+    problem = (
+        ""
+        if settled
+        else run.message or (f"{attempt.get_result_display()}: {attempt.text}" if attempt else "")
+    )
+    request = questions.request(question)
+    return Trial(
+        request,
+        _body(questions, request),
+        attempt,
+        str(settled.value) if settled else "",
+        problem,
+        from_ledger,
+    )
