@@ -8,4 +8,4 @@ MAX_PICTURE_BYTES = 64 * 2**20
 MAX_FILES = 500_000
 MAX_UNPACKED_BYTES = 100 * 2**30
 MAX_ZIP_RATIO = 100  # Video hardly compresses, so a zip that grows this much holds something else.
-MAX_SAMPLE = 2**31 - 1
+MAX_PATH_LENGTH = 1000

@@ -1,0 +1,1 @@
+"""Bringing a folder of clips and its prompts into a project."""
