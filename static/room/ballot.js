@@ -35,7 +35,9 @@ export function bindBallot(booth) {
     said.textContent = "Your last answer was taken back.";
   };
   byId("write").onclick = () => note.focus();
-  note.onkeydown = (event) => (event.key === "Enter" || event.key === "Escape") && !event.isComposing && note.blur();
+  note.onkeydown = ({ key, isComposing }) => {
+    if ((key === "Enter" || key === "Escape") && !isComposing) note.blur();
+  };
   booth.onShow = () => {
     note.value = "";
     showReadiness();

@@ -1,6 +1,7 @@
 // How the two pictures share the stage: side by side, flipped in place, or under a wipe.
 
 const GAP = 8;
+const TALL = 0.8;
 // Clips are stacked only where that makes them clearly larger.
 const WORTH_STACKING = 1.3;
 
@@ -45,7 +46,7 @@ export class Layout {
 
   load(videos) {
     this.#ratios = videos.map((video) => video.videoWidth / video.videoHeight);
-    this.root.toggleAttribute("data-tall", this.#ratios.every((ratio) => ratio < 1.1));
+    this.root.toggleAttribute("data-tall", this.#ratios.every((ratio) => ratio < TALL));
     this.wipe = 0.5;
     this.view = this.view === "right" ? "left" : this.view;
   }
