@@ -37,14 +37,11 @@ def measure(pictures: Iterable[bytes]) -> Measures:
 
 
 def _grey(pictures: Iterable[bytes]) -> Frames:
-    frames = []
-    size = None
-    for data in pictures:
-        picture = Image.open(io.BytesIO(data))
-        size = size or tuple(max(2 * REBLUR, SIDE * side // max(picture.size)) for side in picture.size)
-        picture.draft("L", size)
-        frames.append(np.asarray(picture.convert("L").resize(size)))
-    return np.stack(frames).astype(np.float32) / 255
+    opened = [Image.open(io.BytesIO(data)) for data in pictures]
+    width, height = (max(2 * REBLUR, SIDE * side // max(opened[0].size)) for side in opened[0].size)
+    for picture in opened:
+        picture.draft("L", (width, height))  # JPEG decodes faster at a fraction of its size.
+    return np.stack([picture.convert("L").resize((width, height)) for picture in opened]) / np.float32(255)
 
 
 def _sharpness(frames: Frames) -> float:

@@ -20,7 +20,9 @@ NO_CREDIT = re.compile(
 )
 BAD_KEY = re.compile(r"API_KEY_INVALID|invalid_api_key")
 FLAGGED = re.compile(r'"flagged_input"')  # OpenRouter's moderation answers 403.
-UNUSABLE_MODEL = re.compile(r"model_not_found|not a valid model ID|location is not supported")
+UNUSABLE_MODEL = re.compile(
+    r"model_not_found|not a valid model ID|location is not supported|only supports Interactions"
+)
 QUOTED_KEY = re.compile(r"\bsk-[\w*.-]{6,}")  # OpenAI quotes both ends of a wrong key.
 # For errors that come with no HTTP status: inside a 200, or as a line of a batch's results.
 STATUS_OF = {

@@ -21,10 +21,10 @@ class Tariff:
 
 
 def tariff_for(endpoint: Endpoint, batch: bool = False) -> Tariff | None:
-    if endpoint.price:
-        return Tariff(partial(_entered_cost, endpoint.price, BATCH_SHARE if batch else 1), "entered by you")
     if not endpoint.is_remote:
         return Tariff(lambda usage: 0.0, "free: runs on this machine")
+    if endpoint.price:
+        return Tariff(partial(_entered_cost, endpoint.price, BATCH_SHARE if batch else 1), "entered by you")
     from genai_prices import Usage as ListedUsage
     from genai_prices import calc_price
 
@@ -35,6 +35,8 @@ def tariff_for(endpoint: Endpoint, batch: bool = False) -> Tariff | None:
         with suppress(LookupError):
             listed = partial(calc_price, ListedUsage(input_tokens=1_000), endpoint.model, **lookup)
             usual = listed()
+            if not usual.total_price and not endpoint.model.endswith(":free"):
+                return None  # Listed, but with no price for tokens.
             chosen = listed(price_context={"processing": "batch"}) if batch else usual
             share = BATCH_SHARE if batch and chosen.total_price == usual.total_price else 1
             cost = lru_cache(maxsize=4_096)(partial(_listed_cost, chosen.model_price, share))

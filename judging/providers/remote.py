@@ -52,9 +52,7 @@ class RemoteProvider:
             reading = self._wire.read(document)
             text = without_thoughts(self.session.storable(reading.text))
         usage = reading.usage or self._estimator.usage(request)
-        reported = (
-            reading.cost if "openrouter" in f"{self.endpoint.provider} {self.endpoint.address}" else None
-        )
+        reported = reading.cost if self.endpoint.provider == "openrouter" else None
         cost = self._estimator.cost(usage) if reported is None else reported
         reply = Reply(text, raw, reading.stop, usage, cost, reading.probabilities)
         if request.probabilities and not reply.probabilities and _has_answer(reply):

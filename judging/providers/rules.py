@@ -108,7 +108,7 @@ async def _sampled_rules(endpoint: Endpoint) -> Rules:
 
 
 def _settings(endpoint: Endpoint, profile: Any) -> Any:
-    settings = {
+    settings: dict[str, Any] = {
         "thinking": endpoint.reasoning != "lowest" and endpoint.reasoning,
         "temperature": endpoint.temperature or 0,
         "max_tokens": REASONING_ROOM[endpoint.reasoning],

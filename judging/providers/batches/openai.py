@@ -54,7 +54,7 @@ class OpenAIBatches(Batches):
 
     async def _lines(self, batch_id: str) -> tuple[list[Line], Any]:
         batch = await self._session.json("GET", f"/batches/{batch_id}")
-        lines = []
+        lines: list[Line] = []
         for file_id in filter(None, (batch.get("output_file_id"), batch.get("error_file_id"))):
             lines += map(_line, await self._download(f"/files/{file_id}/content"))
         return lines, next(iter((batch.get("errors") or {}).get("data") or []), None)

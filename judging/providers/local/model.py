@@ -15,7 +15,6 @@ from judging.providers.errors import Fatal, Rejected
 from judging.providers.local.prefix import Inputs, PrefixCache
 from judging.providers.local.prompting import Prompter
 from judging.providers.messages import CachePoint, Image, Reply, Request, Stop, Text, Usage
-from judging.providers.prices import tariff_for
 from judging.providers.rules import REASONING_ROOM, TOP_TOKENS
 from judging.providers.wire.common import first_word, without_thoughts
 
@@ -68,13 +67,12 @@ class LocalModel:
         probabilities = first_word(steps) if request.probabilities else None
         ends = torch.tensor(self._model.generation_config.eos_token_id or []).view(-1).tolist()
         usage = Usage(inputs["input_ids"].shape[1], len(tokens), cached)
-        tariff = tariff_for(endpoint)
         return Reply(
             text=without_thoughts(decode(tokens, skip_special_tokens=True)).replace("\0", ""),
             raw=json.dumps({"text": decode(tokens), "probabilities": probabilities}),
             stop=Stop.END if tokens[-1] in ends else Stop.LENGTH,
             usage=usage,
-            cost=tariff.cost(usage) if tariff else None,
+            cost=0.0,
             probabilities=probabilities,
         )
 

@@ -44,7 +44,10 @@ class Prompter:
         if content and "text" in content[-1]:
             content[-1]["text"] = content[-1]["text"].rstrip()
         turns = [{"role": "user", "content": content}]
-        return self._processor.apply_chat_template(turns, add_generation_prompt=True, tokenize=False)
+        switch = {"enable_thinking": False} if "enable_thinking" in str(self._processor.chat_template) else {}
+        return self._processor.apply_chat_template(
+            turns, add_generation_prompt=True, tokenize=False, **switch
+        )
 
     def split(self, request: Request) -> tuple[Span, Span] | None:
         """The prompt, cut after the last image before its last cache point. None if there is none."""

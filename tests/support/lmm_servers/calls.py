@@ -40,10 +40,23 @@ class Media:
         return float(np.abs(np.diff(grey, axis=0)).mean() + np.abs(np.diff(grey, axis=1)).mean())
 
 
-@lru_cache(maxsize=1024)
+@dataclass(frozen=True)
+class _Base64:
+    text: str
+
+    def __hash__(self):
+        # Hashing every byte of every frame would make the server the slow side of a benchmark.
+        return hash(self.text[:: len(self.text) // 64 + 1])
+
+
 def decode_media(encoded, media_type):
+    return _decode(_Base64(encoded), media_type)
+
+
+@lru_cache(maxsize=1024)
+def _decode(encoded, media_type):
     try:
-        media = Media(base64.b64decode(encoded, validate=True), media_type)
+        media = Media(base64.b64decode(encoded.text, validate=True), media_type)
         if media.is_image:
             picture = Image.open(io.BytesIO(media.data))
             require(picture.get_format_mimetype() == media_type, f"The image is not {media_type}.")
