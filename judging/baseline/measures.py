@@ -41,7 +41,8 @@ def _grey(pictures: Iterable[bytes]) -> Frames:
     width, height = (max(2 * REBLUR, SIDE * side // max(opened[0].size)) for side in opened[0].size)
     for picture in opened:
         picture.draft("L", (width, height))  # JPEG decodes faster at a fraction of its size.
-    return np.stack([picture.convert("L").resize((width, height)) for picture in opened]) / np.float32(255)
+    levels = [np.asarray(picture.convert("L").resize((width, height))) for picture in opened]
+    return (np.stack(levels) / 255).astype(np.float32)
 
 
 def _sharpness(frames: Frames) -> float:
