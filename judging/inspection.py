@@ -1,13 +1,17 @@
 """Finding a judge's calls, and what each one showed."""
 
+from contextlib import closing
+from functools import partial
 from typing import Any
 
 from django.db.models import Q, QuerySet
 
 from accounts.models import Project
 from catalog.names import model_names
+from judging.judges import endpoint_of
+from judging.ledger.network import Network
 from judging.models import Gives, Judge, Score, Verdict, Winner
-from judging.providers import Request
+from judging.providers import Fatal, Request, connect
 from judging.questions import Questions
 
 TABLES: dict[str, type[Verdict] | type[Score]] = {Gives.VERDICTS: Verdict, Gives.SCORES: Score}
@@ -46,3 +50,14 @@ def request_behind(reading: Verdict | Score) -> Request:
         questions.shown(reading.clip_b_id, reading.clip_b.video) if isinstance(reading, Verdict) else None
     )
     return questions.request(questions.question(questions.scene(reading.brief), first, second))
+
+
+def wire_body(judge: Judge, request: Request) -> dict[str, Any] | None:
+    """What a hosted model is sent, with digests in place of pictures. Nothing is sent to get it."""
+    if not (endpoint := endpoint_of(judge)).is_remote:
+        return None
+    with closing(Network()) as network:
+        try:
+            return network.open(partial(connect, endpoint)).result().preview(request)
+        except Fatal:
+            return None

@@ -47,6 +47,10 @@ class JudgePlan:
     one_sided: bool = False
     notes: list[str] = field(default_factory=list)
 
+    @property
+    def relies_on_cache(self) -> bool:
+        return (self.cost_uncached or 0) > 1.01 * (self.cost or 0)
+
 
 @dataclass(frozen=True)
 class Plan:

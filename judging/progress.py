@@ -7,8 +7,7 @@ from django.db.models import Count, Max
 
 from accounts.models import Project
 from judging.behaviour import Behaviour, behaviour
-from judging.ledger.runs import is_being_worked_on
-from judging.models import Attempt, Judge, Result, Run, RunState
+from judging.models import Attempt, Judge, Result, Run
 from judging.results import Tally, revisions, tally
 
 RECENT_ATTEMPTS = 5_000
@@ -28,6 +27,10 @@ class Trouble:
     result: str
     count: int
     latest: str
+
+    @property
+    def label(self) -> str:
+        return Result(self.result).label
 
 
 def standings(project: Project, judges: list[Judge]) -> list[Standing]:
@@ -50,8 +53,3 @@ def troubles(run: Run) -> list[Trouble]:
     kinds = list(attempts.values_list("result").annotate(Count("pk"), Max("pk")).order_by("result"))
     texts = dict(Attempt.objects.filter(pk__in=[pk for *_, pk in kinds]).values_list("pk", "text"))
     return [Trouble(result, count, texts[pk]) for result, count, pk in kinds]
-
-
-def is_unattended(run: Run) -> bool:
-    """Running, with no process at work on it: its command was killed, or no worker has started."""
-    return run.state in (RunState.RUNNING, RunState.CANCELLING) and not is_being_worked_on(run)

@@ -1,22 +1,20 @@
 """One call to a judge, to see exactly what is sent and what comes back."""
 
 import threading
-from contextlib import closing
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import Any
 
 from accounts.errors import UserError
 from accounts.models import Project, User
 from judging.asking import judging_work
 from judging.designs import Scope, run_spec
+from judging.inspection import wire_body
 from judging.ledger.calls import stored_calls
-from judging.ledger.network import Network
 from judging.ledger.runs import Terms, start_run
 from judging.ledger.session import Session, drive
 from judging.ledger.work import Settled, Work, lmm_job
 from judging.models import Attempt, CallState, Judge, Run, RunState
-from judging.providers import Fatal, Request, connect
+from judging.providers import Request
 from judging.questions import Question, Questions
 
 
@@ -48,14 +46,9 @@ def try_once(session: Session) -> None:
     session.work([_work(questions, _first_question(questions, session.run.spec))])
 
 
-def _body(questions: Questions, request: Request) -> dict[str, Any] | None:
-    if not questions.endpoint.is_remote:
-        return None
-    with closing(Network()) as network:
-        try:
-            return network.open(partial(connect, questions.endpoint)).result().preview(request)
-        except Fatal:
-            return None
+def trial_request(project: Project, judge: Judge) -> Request:
+    questions = Questions(judge)
+    return questions.request(_first_question(questions, run_spec(project, [judge], Scope())))
 
 
 def _reading(questions: Questions, question: Question) -> Settled | None:
@@ -86,7 +79,7 @@ def try_judge(project: Project, judge: Judge, user: User | None = None) -> Trial
     request = questions.request(question)
     return Trial(
         request,
-        _body(questions, request),
+        wire_body(judge, request),
         attempt,
         str(settled.value) if settled else "",
         problem,

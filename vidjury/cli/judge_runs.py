@@ -44,7 +44,7 @@ def _plan_text(plan: "Plan") -> str:
             cost = f"{dollars(each.cost)} ({each.price_source})"
             if each.cost is None:
                 cost = "unknown. Enter a price with `vidjury judge edit --price-input --price-output`."
-            elif each.cost_uncached and each.cost_uncached > 1.01 * each.cost:
+            elif each.relies_on_cache:
                 cost += f", or {dollars(each.cost_uncached)} if the provider's cache never hits"
             lines.append(f"  cost: {cost}")
         for choice in each.cheaper:
