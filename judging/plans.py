@@ -129,7 +129,7 @@ def _plan_judge(judge: Judge, lineups: Lineups, pairs: Pairs, terms: Terms, seen
     plan.cost_uncached = estimate(questions, questions.estimator, loads, cached=False).cost
     if plan.cost != 0:
         choices = _cheaper(questions, loads, small * (min(largest, questions.side) > SMALL_SIDE), in_batches)
-        plan.cheaper = [each for each in choices if plan.cost is None or (each.cost or 0) < plan.cost]
+        plan.cheaper = [c for c in choices if (c.cost or c.input_tokens) < (plan.cost or plan.input_tokens)]
     if not in_batches:
         _time(plan, questions, terms)
     if terms.batch and not in_batches:
