@@ -24,7 +24,7 @@ class PairAccuracy:
 
 def pair_accuracy(human: Comparisons, judge: Comparisons) -> PairAccuracy:
     """Pairs are matched by task, aspect, models and clips, as far as both sides name them."""
-    both = _side_by_side(human, judge)
+    both = side_by_side(human, judge)
     oriented = orient(both)
     unit, example = number_units(both, oriented)
     four_way = all(
@@ -74,7 +74,8 @@ def _alike(*columns: Ints) -> Floats:
     return np.bincount(group)[group].astype(np.float64)
 
 
-def _side_by_side(human: Comparisons, judge: Comparisons) -> Comparisons:
+def side_by_side(human: Comparisons, judge: Comparisons) -> Comparisons:
+    """The human rows and then the judge's, without the columns that only one side names."""
     both = Comparisons.concat([replace(side, both_orders=False) for side in (human, judge)])
     blank = np.zeros(len(both), np.int64)
     if not (human.names_tasks and judge.names_tasks):

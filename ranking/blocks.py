@@ -19,7 +19,7 @@ BLOCK_ENTRIES = 2**15  # Matrix entries in one block: small enough for its array
 @dataclass(frozen=True)
 class Block:
     cells: Ints
-    models: Ints  # (cells, size): the models of each cell, ascending.
+    places: Ints  # (cells, size + 1): each cell's models in ascending order, then `n_models` for log η.
     judged: Floats  # |P| of each cell.
     # One entry for each pair. A cell's parameters are its models' skills, then log η.
     starts: Ints  # The first pair of each cell.
@@ -31,6 +31,10 @@ class Block:
     total: Floats
     margin: Floats
     ties: Floats
+
+    @property
+    def models(self) -> Ints:
+        return self.places[:, :-1]
 
 
 def make_blocks(tally: Tally) -> list[Block]:
@@ -51,8 +55,9 @@ def make_blocks(tally: Tally) -> list[Block]:
         a, b = slot * width + low[rows], slot * width + high[rows]
         models = node_model[first_node[cells, None] + np.arange(size)]
         judged = np.add.reduceat(tally.judged[rows], starts)
-        places = a, b, a * width + high[rows], b * width + low[rows]
-        return Block(cells, models, judged, starts, slot, *places, total[rows], margin[rows], ties[rows])
+        places = np.column_stack([models, np.full(len(cells), tally.n_models)])
+        positions = a, b, a * width + high[rows], b * width + low[rows]
+        return Block(cells, places, judged, starts, slot, *positions, total[rows], margin[rows], ties[rows])
 
     blocks = []
     for size in np.flatnonzero(np.bincount(sizes[sizes > 0])).tolist():

@@ -90,6 +90,11 @@ def fit_notes(
         notes.append(f"Left out {counted(unanswered, 'unanswered comparison')}.")
     if lone := evidence.tally.lone_verdicts:
         notes.append(f"Left out {counted(lone, 'verdict')} with no answer in the other order.")
+    if repeats := _repeats(comparisons):
+        notes.append(
+            f"Counted {counted(repeats, 'vote')} on a pair that the same rater had already voted on. "
+            "If they are a judge's two orders, rank them as both orders."
+        )
     if evidence.method is Method.CONSENSUS:
         if unfinished := int((np.bincount(evidence.tally.cell, minlength=evidence.tally.n_cells) == 0).sum()):
             notes.append(
@@ -103,3 +108,11 @@ def fit_notes(
             "takes the separate parts to be equally good there. `pooled` does not."
         )
     return notes
+
+
+def _repeats(comparisons: Comparisons) -> int:
+    if comparisons.both_orders or not (comparisons.names_tasks and any(comparisons.raters)):
+        return 0
+    answered = comparisons.answered
+    unit, _ = number_units(comparisons, orient(comparisons))
+    return int(answered.sum()) - len(group_rows(unit[answered], comparisons.rater[answered])[1])

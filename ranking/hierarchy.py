@@ -1,16 +1,17 @@
-"""The joint mode of the hierarchical Davidson model at a given task variance.
+"""The joint mode of the hierarchical Davidson model at given variances between tasks.
 
-A model's skill on a task is its level plus variance × `pull`; written so, a variance of 0 is the flat
-fit and needs no special case. Tasks touch each other only through the shared parameters (the levels,
-then log η), so a Newton step eliminates each task's own and solves one small system.
+A task's parameters (its models' skills, then its log η) are the shared ones plus variance × `pull`.
+Written so, variances of 0 are the flat fit and need no special case. Tasks touch each other only through
+the shared parameters, so a Newton step eliminates each task's own and solves one small system.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from ranking.blocks import Block, likelihood
-from ranking.comparisons import Floats, Ints
+from ranking.comparisons import Floats, Ints, Mask
 from ranking.errors import RankingError
 
 PRIOR_SD = 4.0  # On each level and on log η: about 700 Elo, and the weight of a third of a vote.
@@ -20,39 +21,31 @@ MAX_ITERATIONS = 200
 
 @dataclass(frozen=True)
 class Point:
-    variance: float
-    shared: Floats
-    pulls: list[Floats]  # For each block, (cells, size).
+    shared: Floats  # The levels, then log η.
+    variances: Floats  # Between tasks, of each shared parameter.
+    pulls: list[Floats]  # For each block, (cells, size + 1).
 
-    def skills(self, block: Block, pull: Floats) -> Floats:
-        return self.shared[block.models] + self.variance * pull
+    def parameters(self, block: Block, pull: Floats) -> Floats:
+        return self.shared[block.places] + self.variances[block.places] * pull
 
 
 @dataclass(frozen=True)
 class Reduced:
     """What a block's tasks say about the shared parameters, once their own deviations are eliminated."""
 
-    places: Ints  # (cells, size + 1): the shared parameters that each task touches.
-    information: Floats
+    places: Ints
+    information: Floats  # Also how far each pull falls as a shared parameter rises.
     gradient: Floats
-    own_step: Floats  # The Newton step of the pulls if the shared parameters stayed.
-
-    @property
-    def coupling(self) -> Floats:
-        """How far each pull falls as a shared parameter rises."""
-        return self.information[:, :-1]
 
     def gather(self, matrix: Floats) -> Floats:
         return matrix[self.places[:, :, None], self.places[:, None, :]]
 
-    def scatter(self, values: Floats, size: int) -> Floats:
-        """The sum of the tasks' vectors or matrices, each in its place among all shared parameters."""
-        if values.ndim == 2:
-            return np.bincount(self.places.ravel(), values.ravel(), size).astype(np.float64)
-        entries = self.places[:, :, None] * size + self.places[:, None, :]
-        return (
-            np.bincount(entries.ravel(), values.ravel(), size * size).reshape(size, size).astype(np.float64)
-        )
+    def add_to(self, total: Floats, values: Floats) -> None:
+        """Add the tasks' vectors or matrices, each in its place among all shared parameters."""
+        places = self.places
+        if values.ndim == 3:
+            places = places[:, :, None] * len(total) + places[:, None, :]
+        np.add.at(total.reshape(-1), places.ravel(), values.ravel())
 
 
 @dataclass(frozen=True)
@@ -61,40 +54,46 @@ class Mode:
     reduced: list[Reduced]
     covariance: Floats  # The posterior covariance of the shared parameters.
 
-    def task_spread(self) -> Floats:
-        """The variance of the tasks' summed gradients, for each unit of task variance."""
-        size = len(self.covariance)
-        parts = (part.scatter(part.coupling.mT @ part.coupling, size) for part in self.reduced)
-        return sum(parts, np.zeros((size, size)))
+    def task_spread(self, variances: Floats) -> Floats:
+        """The covariance of the summed gradient that deviations with these variances cause."""
+        spread = np.zeros_like(self.covariance)
+        for part in self.reduced:
+            part.add_to(spread, part.information * variances[part.places][:, None, :] @ part.information)
+        return spread
 
-    def slope(self) -> tuple[Floats, list[Floats]]:
-        """The derivatives of the shared parameters and of the deviations in log variance."""
-        variance, size = self.point.variance, len(self.covariance)
-        parts = list(zip(self.reduced, self.point.pulls, strict=True))
-        force = sum(
-            (part.scatter(np.vecmat(pull, part.coupling), size) for part, pull in parts), np.zeros(size)
-        )
-        shared = -variance * self.covariance @ force
-        return shared, [
-            variance * (pull - np.matvec(part.coupling, shared[part.places] + variance * _padded(pull)))
-            for part, pull in parts
-        ]
+    def rescaled(self, which: Mask, jump: float) -> Point:
+        """Where the mode moves, to first order, when the log of these variances rises by `jump`."""
+        point, force = self.point, np.zeros(len(which))
+        growth = [(point.variances * which)[part.places] * pull for part, pull in self.parts()]
+        for part, grown in zip(self.reduced, growth, strict=True):
+            part.add_to(force, np.matvec(part.information, grown))
+        shift, variances = -self.covariance @ force, point.variances * np.exp(jump * which)
+        pulls = []
+        for (part, pull), grown in zip(self.parts(), growth, strict=True):
+            resisted = np.matvec(part.information, shift[part.places] + grown)
+            deviations = point.variances[part.places] * (pull - jump * resisted) + jump * grown
+            pulls.append(deviations / variances[part.places])
+        return Point(point.shared + jump * shift, variances, pulls)
+
+    def parts(self) -> Iterator[tuple[Reduced, Floats]]:
+        return zip(self.reduced, self.point.pulls, strict=True)
 
 
 def find_mode(blocks: list[Block], point: Point, tolerance: float) -> Mode:
-    """Damped Newton steps from `point`, until none moves a skill by more than the tolerance."""
-    size = len(point.shared)
+    """Damped Newton steps from `point`, until none moves a parameter by more than the tolerance."""
     loss, terms = _evaluate(blocks, point)
     for _ in range(MAX_ITERATIONS):
         reduced = [_reduce(*each, point) for each in zip(blocks, terms, point.pulls, strict=True)]
-        information, gradient = np.eye(size) / PRIOR_SD**2, point.shared / PRIOR_SD**2
+        information, gradient = np.eye(len(point.shared)) / PRIOR_SD**2, point.shared / PRIOR_SD**2
         for part in reduced:
-            information += part.scatter(part.information, size)
-            gradient += part.scatter(part.gradient, size)
+            part.add_to(information, part.information)
+            part.add_to(gradient, part.gradient)
         covariance = np.linalg.inv(information)
         step = covariance @ gradient
-        own_steps = [part.own_step - np.matvec(part.coupling, step[part.places]) for part in reduced]
-        length = max([np.abs(step).max(), *(point.variance * np.abs(own).max() for own in own_steps)])
+        own_steps, length = [], np.abs(step).max()
+        for part, pull in zip(reduced, point.pulls, strict=True):
+            own_steps.append(part.gradient + pull - np.matvec(part.information, step[part.places]))
+            length = max(length, np.abs(point.variances[part.places] * own_steps[-1]).max())
         if length < tolerance:
             return Mode(_moved(point, step, own_steps, 1.0), reduced, covariance)
 
@@ -111,33 +110,21 @@ def find_mode(blocks: list[Block], point: Point, tolerance: float) -> Mode:
 
 def _moved(point: Point, step: Floats, own_steps: list[Floats], share: float) -> Point:
     pulls = [pull - share * own for pull, own in zip(point.pulls, own_steps, strict=True)]
-    return Point(point.variance, point.shared - share * step, pulls)
+    return Point(point.shared - share * step, point.variances, pulls)
 
 
 def _evaluate(blocks: list[Block], point: Point) -> tuple[float, list[tuple[Floats, Floats]]]:
     loss, terms = point.shared @ point.shared / (2 * PRIOR_SD**2), []
     for block, pull in zip(blocks, point.pulls, strict=True):
-        losses, gradient, hessian = likelihood(block, _padded(point.skills(block, pull), point.shared[-1]))
-        loss += losses.sum() + point.variance * np.vdot(pull, pull) / 2
+        losses, gradient, hessian = likelihood(block, point.parameters(block, pull))
+        loss += losses.sum() + np.vdot(point.variances[block.places] * pull, pull) / 2
         terms.append((gradient, hessian))
     return float(loss), terms
 
 
 def _reduce(block: Block, terms: tuple[Floats, Floats], pull: Floats, point: Point) -> Reduced:
-    (gradient, hessian), variance = terms, point.variance
-    places = np.column_stack([block.models, np.full(len(pull), len(point.shared) - 1)])
-    residual = gradient[:, :-1] + pull
-    if variance == 0:
-        return Reduced(places, hessian, gradient, residual)
-    damping = np.linalg.inv(np.eye(pull.shape[1]) + variance * hessian[:, :-1, :-1])
-    own_step, cross = np.matvec(damping, residual), hessian[:, -1, :-1]
-    information = np.empty_like(hessian)
-    information[:, :-1] = damping @ hessian[:, :-1]
-    information[:, -1, :-1] = information[:, :-1, -1]
-    information[:, -1, -1] = hessian[:, -1, -1] - variance * np.vecdot(cross, information[:, :-1, -1])
-    tie_gradient = gradient[:, -1] - variance * np.vecdot(cross, own_step)
-    return Reduced(places, information, np.column_stack([own_step - pull, tie_gradient]), own_step)
-
-
-def _padded(values: Floats, last: float = 0.0) -> Floats:
-    return np.column_stack([values, np.full(len(values), last)])
+    gradient, hessian = terms
+    if not point.variances.any():
+        return Reduced(block.places, hessian, gradient)
+    damping = np.linalg.inv(np.eye(pull.shape[1]) + hessian * point.variances[block.places][:, None, :])
+    return Reduced(block.places, damping @ hessian, np.matvec(damping, gradient + pull) - pull)

@@ -41,24 +41,27 @@ class Intervals:
     low: Floats
     high: Floats
     above: Floats  # [i, j] is the probability that i is above j.
+    gap_floors: Floats  # [i, j] is the lower end of the interval of i less j.
 
 
 def default_intervals(fit: Fit) -> Intervals:
     uncertainty, scores = fit.uncertainty(), fit.scores
-    margins, scope = uncertainty.margins(), Scope.VOTES if uncertainty.tasks is None else Scope.TASKS
-    return Intervals(scope, scores - margins, scores + margins, uncertainty.probability_above(scores))
+    (down, up), scope = uncertainty.margins(), Scope.VOTES if uncertainty.tasks is None else Scope.TASKS
+    gaps = uncertainty.probability_above(scores), uncertainty.gap_floors(scores)
+    return Intervals(scope, scores - down, scores + up, *gaps)
 
 
 def pair_intervals(evidence: Evidence) -> Intervals:
     rounds = bootstrap_scores(evidence)
     drawn = ~np.isnan(rounds)
-    if (drawn.sum(axis=0) >= 2).all():
+    if (drawn.mean(axis=0) > 0.5).all():
         low, high = np.nanquantile(rounds, [(1 - LEVEL) / 2, (1 + LEVEL) / 2], axis=0)
         if (high - low > 1e-6).all():
             wins = (rounds[:, :, None] > rounds[:, None, :]).sum(axis=0)
-            met = np.maximum(drawn.T.astype(np.float64) @ drawn, 1)
-            return Intervals(Scope.PAIRS, low, high, (1 + (wins - wins.T) / met) / 2)
+            met = drawn.T.astype(np.float64) @ drawn
+            floors = [np.nanquantile(own[:, None] - rounds, (1 - LEVEL) / 2, axis=0) for own in rounds.T]
+            return Intervals(Scope.PAIRS, low, high, (1 + (wins - wins.T) / met) / 2, np.array(floors))
     raise RankingError(
-        "There are too few different pairs for the pair bootstrap: an interval would have no width. "
+        "Some model has too few different pairs for the pair bootstrap to give it an interval. "
         "Use the default intervals."
     )

@@ -9,7 +9,7 @@ from ranking.comparisons import Floats
 from ranking.errors import RankingError
 from ranking.estimators import Evidence
 from ranking.methods import Method
-from ranking.tally import Tally
+from ranking.tally import COLUMNS, Tally
 
 ROUNDS = 200
 PAIRS_PER_ROUND = 2000
@@ -46,9 +46,8 @@ def _fit_together(evidence: Evidence, rounds: list[Tally]) -> Floats:
     """Tasks are fitted apart, so many rounds are one fit in which each has its own tasks and models."""
     cells, models = evidence.tally.n_cells, evidence.tally.n_models
     number = np.repeat(np.arange(len(rounds)), [len(tally.cell) for tally in rounds])
-    columns = ("cell", "low", "high", "weights", "judged")
     cell, low, high, weights, judged = (
-        np.concatenate([getattr(t, name) for t in rounds]) for name in columns
+        np.concatenate([getattr(t, name) for t in rounds]) for name in COLUMNS
     )
     places = cell + number * cells, low + number * models, high + number * models
     joined = Tally(cells * len(rounds), models * len(rounds), *places, weights, judged)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ranking.comparisons import Comparisons, Floats, Ints, Mask, Outcome
-from ranking.keys import count_by, group_rows
+from ranking.keys import group_rows
 
 _SWAPPED = np.array([Outcome.SECOND, Outcome.FIRST, *list(Outcome)[2:]])
 _THREE_WAY = np.array([Outcome.FIRST, Outcome.SECOND, *[Outcome.TIE] * 3, Outcome.UNANSWERED])
@@ -60,10 +60,16 @@ def join_orders(comparisons: Comparisons, oriented: Oriented) -> Verdicts:
     """Match each judge's two orders. Repeated answers are averaged over every way to match them."""
     unit, _ = number_units(comparisons, oriented)
     entry, row = group_rows(unit, comparisons.rater)
-    counts = count_by(2 * entry + oriented.swapped, oriented.three_way, 2 * len(row), len(Outcome))
-    forward, backward = counts[0::2, :3], counts[1::2, :3]
-    matchings = (forward @ np.ones(3)) * (backward @ np.ones(3))
-    whole = matchings > 0
-    confident = (forward * backward)[whole] / matchings[whole, None]
-    lone = int(forward[~whole].sum() + backward[~whole].sum())
+    slot, answer = 2 * entry + oriented.swapped, oriented.three_way
+    # One outcome at a time: a table of all of them would be the largest array of the whole command.
+    counts = [
+        np.bincount(slot[answer == outcome], minlength=2 * len(row)).astype(np.int32) for outcome in range(3)
+    ]
+    answers = counts[0] + counts[1] + counts[2]
+    forward, backward = answers[0::2], answers[1::2]
+    whole = np.flatnonzero((forward > 0) & (backward > 0))
+    confident = np.empty((len(whole), 3))
+    for outcome, count in enumerate(counts):
+        confident[:, outcome] = count[0::2][whole] / forward[whole] * count[1::2][whole] / backward[whole]
+    lone = int(answers.sum() - forward[whole].sum() - backward[whole].sum())
     return Verdicts(row[whole], unit[row[whole]], confident, lone)

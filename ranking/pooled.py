@@ -7,10 +7,12 @@ import numpy as np
 
 from ranking.blocks import Block, make_blocks
 from ranking.comparisons import Floats
-from ranking.hierarchy import Mode, Point, Reduced, find_mode
+from ranking.hierarchy import PRIOR_SD, Mode, Point, Reduced, find_mode
 from ranking.tally import Tally
-from ranking.task_variance import TOLERANCE, estimate_variance
-from ranking.uncertainty import MIN_TASKS, TaskSampling, Uncertainty
+from ranking.task_variance import TOLERANCE, estimate_variances
+from ranking.uncertainty import MIN_TASKS, TaskSampling, Uncertainty, gap_errors
+
+PRIOR_SHARE = 0.05  # A gap with more of its variance from the prior than this is not bounded by the votes.
 
 
 @dataclass(frozen=True)
@@ -18,6 +20,7 @@ class PooledFit:
     """The posterior, as a normal distribution around its mode. A model with no vote keeps its prior."""
 
     n_tasks: int
+    judges_per_pair: float
     blocks: list[Block]
     mode: Mode
 
@@ -28,11 +31,11 @@ class PooledFit:
 
     @property
     def task_sd(self) -> float:
-        return math.sqrt(self.mode.point.variance)
+        return math.sqrt(self.mode.point.variances[0])
 
     @property
     def tie_weight(self) -> float:
-        """η."""
+        """η on a typical task."""
         return math.exp(self.mode.point.shared[-1])
 
     @property
@@ -42,10 +45,10 @@ class PooledFit:
 
     def task_scores(self) -> Floats:
         """(tasks, models): the posterior mean skills. NaN where a model has no vote on a task."""
-        skills = np.full((self.n_tasks, len(self.scores)), np.nan)
-        for block, pull in zip(self.blocks, self.mode.point.pulls, strict=True):
-            skills[block.cells[:, None], block.models] = self.mode.point.skills(block, pull)
-        return skills
+        return self._by_task()[:, :-1]
+
+    def task_tie_weights(self) -> Floats:
+        return np.exp(self._by_task()[:, -1])
 
     def task_posterior(self, task: int) -> tuple[Floats, Floats, Floats]:
         """All models' skills on one task, voted on or not: means, covariance, and covariance with the levels.
@@ -53,17 +56,19 @@ class PooledFit:
         The last has a row for each skill and a column for each level. Neither is centred, so only
         differences between models mean anything.
         """
-        point, n_models = self.mode.point, len(self.scores)
-        means, own = point.shared[:-1].copy(), point.variance * np.eye(n_models)
-        follows = np.eye(n_models, n_models + 1)  # How the skills move with the shared parameters.
-        for block, part, pull in zip(self.blocks, self.mode.reduced, point.pulls, strict=True):
+        point = self.mode.point
+        means, own = point.shared.copy(), np.diag(point.variances)
+        follows = np.eye(len(means))  # How the task's parameters move with the shared ones.
+        for block, (part, pull) in zip(self.blocks, self.mode.parts(), strict=True):
             for slot in np.flatnonzero(block.cells == task):
-                models, coupling = block.models[slot], point.variance * part.coupling[slot]
-                means[models] += point.variance * pull[slot]
-                own[np.ix_(models, models)] -= point.variance * coupling[:, :-1]
-                follows[np.ix_(models, part.places[slot])] -= coupling
+                places = block.places[slot]
+                variances, square = point.variances[places], np.ix_(places, places)
+                pinned = variances[:, None] * part.information[slot]
+                means[places] += variances * pull[slot]
+                own[square] -= pinned * variances
+                follows[square] -= pinned
         with_shared = follows @ self.mode.covariance
-        return means, own + with_shared @ follows.T, with_shared[:, :-1]
+        return means[:-1], (own + with_shared @ follows.T)[:-1, :-1], with_shared[:-1, :-1]
 
     def influence(self) -> Floats:
         """(tasks, models): each task's part in the scores' error. Its Gram matrix is their covariance."""
@@ -75,19 +80,40 @@ class PooledFit:
 
     def uncertainty(self) -> Uncertainty:
         posterior, size = self.mode.covariance, len(self.mode.covariance)
-        between_tasks = self.mode.point.variance * posterior @ self.mode.task_spread() @ posterior
+        between_tasks = posterior @ self.mode.task_spread(self.mode.point.variances) @ posterior
         votes = _centred(posterior - between_tasks)
+        prior = _centred(posterior @ posterior) / PRIOR_SD**2
+        unbounded = gap_errors(prior) ** 2 > PRIOR_SHARE * gap_errors(self.covariance) ** 2
         if sum(len(block.cells) for block in self.blocks) < MIN_TASKS:
-            return Uncertainty(votes, None)
+            return Uncertainty(votes, None, unbounded * self._wins(by_task=False))
         spread, weight, squares = np.zeros((size, size)), np.zeros(size), np.zeros(size)
         for part in self.mode.reduced:
             residuals, own = self._residuals(part), np.einsum("ckk->ck", part.information)
-            spread += part.scatter(residuals[:, :, None] * residuals[:, None, :], size)
-            weight += part.scatter(own, size)
-            squares += part.scatter(own * own, size)
+            part.add_to(spread, residuals[:, :, None] * residuals[:, None, :])
+            part.add_to(weight, own)
+            part.add_to(squares, own * own)
         effective_tasks = (weight**2 / np.maximum(squares, 1e-300))[:-1]
         sandwich = _centred(posterior @ spread @ posterior)
-        return Uncertainty(votes, TaskSampling(sandwich, effective_tasks - 1, self.covariance))
+        # The likelihood takes a mean over judges for one vote, which overstates the least it can vary.
+        floor = prior + (votes - prior) / self.judges_per_pair
+        sampling = TaskSampling(sandwich, effective_tasks - 1, self.covariance)
+        return Uncertainty(floor, sampling, unbounded * self._wins(by_task=True))
+
+    def _wins(self, *, by_task: bool) -> Floats:
+        """[i, j] counts the votes, or else the tasks, on which i beat j directly."""
+        wins = np.zeros((len(self.scores),) * 2)
+        for block in self.blocks:
+            low, high = block.places.ravel()[block.low], block.places.ravel()[block.high]
+            for winner, loser, margin in ((low, high, block.margin), (high, low, -block.margin)):
+                won = margin > 1e-9 if by_task else np.maximum(block.total - block.ties + margin, 0) / 2
+                np.add.at(wins.reshape(-1), winner * len(wins) + loser, won.astype(np.float64))
+        return wins
+
+    def _by_task(self) -> Floats:
+        parameters = np.full((self.n_tasks, len(self.mode.covariance)), np.nan)
+        for block, pull in zip(self.blocks, self.mode.point.pulls, strict=True):
+            parameters[block.cells[:, None], block.places] = self.mode.point.parameters(block, pull)
+        return parameters
 
     def _residuals(self, part: Reduced) -> Floats:
         """Each task's score vector, enlarged by what the fit absorbed of it (Bell and McCaffrey's CR2)."""
@@ -102,19 +128,20 @@ class PooledFit:
 
 
 def fit_pooled(tally: Tally, *, task_sd: float | None = None) -> PooledFit:
-    """The hierarchical fit. `task_sd` is estimated unless it is given, and 0 gives `flat`."""
+    """The hierarchical fit. With `task_sd` given, all tasks share one η; 0 gives `flat`."""
     tally = tally.select(tally.total > 0)
     blocks = make_blocks(tally)
     if task_sd is None and sum(len(block.cells) for block in blocks) == 1:
         task_sd = 0.0  # One task cannot tell a level from a deviation.
     shared, ties = np.zeros(tally.n_models + 1), tally.weights[:, 2].sum()
     shared[-1] = math.log((2 * ties + 0.5) / (tally.total.sum() - ties + 0.5))
-    pulls = [np.zeros(block.models.shape) for block in blocks]
     if task_sd is None:
-        mode = estimate_variance(blocks, Point(1.0, shared, pulls))
+        mode = estimate_variances(blocks, shared)
     else:
-        mode = find_mode(blocks, Point(task_sd**2, shared, pulls), TOLERANCE)
-    return PooledFit(tally.n_cells, blocks, mode)
+        variances = np.append(np.full(tally.n_models, task_sd**2), 0.0)
+        pulls = [np.zeros(block.places.shape) for block in blocks]
+        mode = find_mode(blocks, Point(shared, variances, pulls), TOLERANCE)
+    return PooledFit(tally.n_cells, tally.judges_per_pair, blocks, mode)
 
 
 def _centred(covariance: Floats) -> Floats:

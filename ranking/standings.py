@@ -70,10 +70,19 @@ class Leaderboard:
 
     def probability_above(self, model: str, other: str) -> float | None:
         """The probability that `model` is truly above `other`. None when nothing links them."""
-        if self[model].group != self[other].group:
+        if (found := self._locate(model, other)) is None:
             return None
-        group = self.groups[self[model].group - 1]
-        return float(group.intervals.above[group.models.index(model), group.models.index(other)])
+        intervals, i, j = found
+        return float(intervals.above[i, j])
+
+    def gap_interval(self, model: str, other: str) -> tuple[float, float] | None:
+        """The 95% interval of `model`'s Elo less `other`'s. None when nothing links them."""
+        if (found := self._locate(model, other)) is None:
+            return None
+        intervals, i, j = found
+        return ELO_PER_UNIT * float(intervals.gap_floors[i, j]), -ELO_PER_UNIT * float(
+            intervals.gap_floors[j, i]
+        )
 
     def probabilities(self) -> Floats:
         """`probability_above` for all of `models` against each other, with NaN between groups."""
@@ -122,6 +131,12 @@ class Leaderboard:
             "task_sd": pooled and ELO_PER_UNIT * pooled.task_sd,
             "tie_weight": pooled and pooled.tie_weight,
         }
+
+    def _locate(self, model: str, other: str) -> tuple[Intervals, int, int] | None:
+        if self[model].group != self[other].group:
+            return None
+        group = self.groups[self[model].group - 1]
+        return group.intervals, group.models.index(model), group.models.index(other)
 
     def _places(self) -> list[list[int]]:
         place = {model: index for index, model in enumerate(self.models)}

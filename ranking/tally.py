@@ -7,7 +7,9 @@ import numpy as np
 
 from ranking.comparisons import Comparisons, Floats, Ints, Mask, Outcome
 from ranking.keys import count_by, group_rows, sum_by
-from ranking.pairs import join_orders, orient
+from ranking.pairs import Oriented, Verdicts, join_orders, orient
+
+COLUMNS = ("cell", "low", "high", "weights", "judged")
 
 
 class Trust(Enum):
@@ -30,14 +32,16 @@ class Tally:
     weights: Floats  # (rows, 3): `low` is better, `high` is better, tie.
     judged: Floats  # The row's part of |P|: its plain votes, or its judged pairs with λ = 0 included.
     lone_verdicts: int = 0  # Answers left out for want of one in the other order.
+    judges_per_pair: float = 1.0  # Each unit of weight is a mean over this many answers.
 
     @property
     def total(self) -> Floats:
         return self.weights @ np.ones(3)
 
     def select(self, rows: Mask | Ints) -> "Tally":
-        columns = ("cell", "low", "high", "weights", "judged")
-        return replace(self, **{name: getattr(self, name)[rows] for name in columns})
+        if rows.dtype == bool and rows.all():
+            return self
+        return replace(self, **{name: getattr(self, name)[rows] for name in COLUMNS})
 
     def among(self, models: Ints) -> "Tally":
         """The pairs within these models, given in ascending order, which are numbered afresh."""
@@ -52,29 +56,41 @@ class Tally:
         """The rows moved to other cells, and added up where they meet."""
         number, row = group_rows(cell, self.low, self.high)
         weights, judged = sum_by(number, self.weights, len(row)), np.bincount(number, self.judged, len(row))
-        return Tally(n_cells, self.n_models, cell[row], self.low[row], self.high[row], weights, judged)
+        low, high = self.low[row], self.high[row]
+        return replace(
+            self, n_cells=n_cells, cell=cell[row], low=low, high=high, weights=weights, judged=judged
+        )
 
 
 def tally_by_task(comparisons: Comparisons, trust: Trust = Trust.SCALED) -> Tally:
     oriented = orient(comparisons)
-    shape = len(comparisons.tasks), len(comparisons.models)
-    if not comparisons.both_orders:
-        number, row = group_rows(comparisons.task, oriented.low, oriented.high)
-        counts = count_by(number, oriented.outcome, len(row), len(Outcome))
-        weights = counts[:, :3].copy()
-        weights[:, Outcome.TIE] += counts[:, Outcome.BOTH_GOOD] + counts[:, Outcome.BOTH_BAD]
-        judged = weights @ np.ones(3)
-        votes = Tally(*shape, comparisons.task[row], oriented.low[row], oriented.high[row], weights, judged)
-        return votes.select(judged > 0)
+    if comparisons.both_orders:
+        return tally_verdicts(comparisons, oriented, join_orders(comparisons, oriented), trust)
+    number, row = group_rows(comparisons.task, oriented.low, oriented.high)
+    counts = count_by(number, oriented.outcome, len(row), len(Outcome))
+    weights = counts[:, :3].copy()
+    weights[:, Outcome.TIE] += counts[:, Outcome.BOTH_GOOD] + counts[:, Outcome.BOTH_BAD]
+    return _tally_of(comparisons, oriented, row, weights, weights @ np.ones(3))
 
-    verdicts = join_orders(comparisons, oriented)
+
+def tally_verdicts(
+    comparisons: Comparisons, oriented: Oriented, verdicts: Verdicts, trust: Trust = Trust.SCALED
+) -> Tally:
+    """The tally of these verdicts, which may be those of only some of the judges."""
     unit, entry = group_rows(verdicts.unit)
     confident = sum_by(unit, verdicts.confident, len(entry)) / np.bincount(unit)[:, None]
-    weights, judged = _weigh(confident, trust)
-    row = verdicts.row[entry]
-    units = Tally(*shape, comparisons.task[row], oriented.low[row], oriented.high[row], weights, judged)
-    units = units.select(judged > 0)
-    return replace(units.merged(units.cell, units.n_cells), lone_verdicts=verdicts.lone)
+    units = _tally_of(comparisons, oriented, verdicts.row[entry], *_weigh(confident, trust))
+    judges = len(unit) / len(entry) if len(entry) else 1.0
+    return replace(
+        units.merged(units.cell, units.n_cells), lone_verdicts=verdicts.lone, judges_per_pair=judges
+    )
+
+
+def _tally_of(
+    comparisons: Comparisons, oriented: Oriented, row: Ints, weights: Floats, judged: Floats
+) -> Tally:
+    pairs = comparisons.task[row], oriented.low[row], oriented.high[row]
+    return Tally(len(comparisons.tasks), len(comparisons.models), *pairs, weights, judged).select(judged > 0)
 
 
 def _weigh(confident: Floats, trust: Trust) -> tuple[Floats, Floats]:

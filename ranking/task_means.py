@@ -63,7 +63,8 @@ class TaskMeanFit:
         influence, counts = self.influence(), self.counts
         variance = (self._deviations() ** 2).sum() / max((counts - 1).sum(), 1)
         borrowed = np.diag(variance * (1 + self.averaging.penalty**2 / 2) / counts)
-        return Uncertainty(floor, TaskSampling(influence.T @ influence, counts - 1.0, borrowed))
+        sampling = TaskSampling(influence.T @ influence, counts - 1.0, borrowed, self.averaging.penalty)
+        return Uncertainty(floor, sampling)
 
     def _jackknife(self) -> Floats:
         count, deviations = self.counts[self.model], self._deviations()

@@ -1,9 +1,9 @@
-"""Estimating how much a model's skill varies between tasks.
+"""Estimating how much skills, and the readiness to tie, vary between tasks.
 
-The estimate solves the restricted-likelihood equation of the Laplace approximation (Schall 1991;
-Breslow and Clayton 1993): the deviations' squared size equals their effective number times the variance.
-A Gamma(2, 1) prior on the standard deviation (Chung et al. 2013) settles it where the votes cannot, as
-with one vote a task, and keeps it off zero.
+Each estimate solves the restricted-likelihood equation of the Laplace approximation (Schall 1991): the
+deviations' squared size equals their effective number times the variance. A Gamma(2, 1) prior on the
+standard deviation (Chung et al. 2013) settles it where the votes cannot, as with one vote a task, and
+keeps it off zero.
 """
 
 import math
@@ -11,52 +11,52 @@ import math
 import numpy as np
 
 from ranking.blocks import Block
+from ranking.comparisons import Floats, Mask
 from ranking.errors import RankingError
 from ranking.hierarchy import Mode, Point, find_mode
 
-MAX_TASK_SD = 5.0  # About 870 Elo. Votes that never contradict each other would drive it without end.
+MAX_SD = 5.0  # About 870 Elo. Votes that never contradict each other would drive it without end.
 TOLERANCE = 1e-4
+TIE_TOLERANCE = 0.05  # The scores hardly depend on the variance of log η.
 MAX_JUMP = 2.0
 MAX_ITERATIONS = 100
 
 
-def estimate_variance(blocks: list[Block], point: Point) -> Mode:
-    """The mode at the estimated variance, by secant steps in log variance from `point`."""
-    ceiling = 2 * math.log(MAX_TASK_SD)
-    at, low, high = math.log(point.variance), -math.inf, math.inf
+def estimate_variances(blocks: list[Block], shared: Floats) -> Mode:
+    """The mode at the estimated variances: first of log η, at a skill variance of 1, and then of skill."""
+    skills = np.arange(len(shared)) < len(shared) - 1
+    start = Point(shared, np.where(skills, 1.0, 0.1), [np.zeros(block.places.shape) for block in blocks])
+    return _estimate(blocks, _estimate(blocks, start, ~skills, TIE_TOLERANCE).point, skills, TOLERANCE)
+
+
+def _estimate(blocks: list[Block], point: Point, which: Mask, tolerance: float) -> Mode:
+    """Secant steps in the log of one variance, kept inside the interval known to hold the root."""
+    at, low, high = math.log(point.variances[which][0]), -math.inf, math.inf
     jump, slope, previous = 1.0, -1.0, None
     for _ in range(MAX_ITERATIONS):
         # Far from the root, a rough mode tells the way well enough.
-        precision = min(max(abs(jump * slope) / 10, TOLERANCE), 0.1)
+        precision = min(max(abs(jump * slope) / 10, tolerance), 0.1)
         mode = find_mode(blocks, point, precision)
-        excess = _excess(mode)
-        if previous is not None and abs(jump) > TOLERANCE:
+        excess = _excess(mode, which)
+        if previous is not None and abs(jump) > tolerance:
             slope = min((excess - previous) / jump, slope / 10)
         if abs(excess) > precision:
             low, high = (at, high) if excess > 0 else (low, at)
-        target = min(at + min(max(-excess / slope, -MAX_JUMP), MAX_JUMP), ceiling)
+        target = min(at + min(max(-excess / slope, -MAX_JUMP), MAX_JUMP), 2 * math.log(MAX_SD))
         if not low <= target <= high:
             target = (at + (low if target < low else high)) / 2
         jump, at, previous = target - at, target, excess
-        if abs(jump) < TOLERANCE and precision == TOLERANCE:
+        if abs(jump) < tolerance and precision == tolerance:
             return mode
-        point = _predicted(mode, jump)
+        point = mode.rescaled(which, jump)
     raise RankingError("The variance between tasks did not converge.")
 
 
-def _excess(mode: Mode) -> float:
-    """The log of the deviations' size over what the variance leads one to expect: 0 at the estimate."""
-    variance = mode.point.variance
-    size = sum(np.vdot(pull, pull) for pull in mode.point.pulls)
-    own = sum(np.einsum("ckk->", part.information[:, :-1, :-1]) for part in mode.reduced)
-    effective = own - np.vdot(mode.covariance, mode.task_spread())
-    return math.log((variance * size + 1) / (variance * effective + math.sqrt(variance)))
-
-
-def _predicted(mode: Mode, jump: float) -> Point:
-    """Where the mode will be after this change of log variance, to first order."""
-    point, (shared, deviations) = mode.point, mode.slope()
-    variance = point.variance * math.exp(jump)
-    moved = zip(point.pulls, deviations, strict=True)
-    pulls = [(point.variance * pull + jump * change) / variance for pull, change in moved]
-    return Point(variance, point.shared + jump * shared, pulls)
+def _excess(mode: Mode, which: Mask) -> float:
+    """The log of the deviations' size over what their variance leads one to expect: 0 at the estimate."""
+    variances = mode.point.variances * which
+    size, effective = 0.0, -np.vdot(mode.covariance, mode.task_spread(variances))
+    for part, pull in mode.parts():
+        size += np.vdot(variances[part.places] * pull, pull)
+        effective += np.einsum("ck,ckk->", variances[part.places], part.information)
+    return math.log((size + 1) / (effective + math.sqrt(variances.max())))
