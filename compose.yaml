@@ -21,7 +21,7 @@ services:
   worker:
     <<: *vidjury
     command: worker
-    stop_signal: SIGINT # Lets the calls in flight finish.
+    stop_grace_period: 5m # Lets the calls in flight be stored.
     deploy:
       replicas: 2
 

@@ -1,7 +1,8 @@
 from django.urls import URLPattern, URLResolver, include, path
 from drf_spectacular.views import SpectacularJSONAPIView
 
-from vidjury import views
+from vidjury.health import health
+from vidjury.overview import overview
 
 api: list[URLPattern | URLResolver] = [
     path("openapi.json", SpectacularJSONAPIView.as_view(), name="openapi"),
@@ -14,8 +15,8 @@ api: list[URLPattern | URLResolver] = [
 ]
 urlpatterns = [
     path("api/v1/", include(api)),
-    path("healthz", views.health, name="health"),
-    path("projects/<int:project_id>/", views.overview, name="overview"),
+    path("healthz", health, name="health"),
+    path("projects/<int:project_id>/", overview, name="overview"),
     path("", include("annotation.room.urls")),
     path("", include("accounts.urls")),
     path("", include("annotation.urls")),

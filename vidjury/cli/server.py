@@ -11,6 +11,35 @@ Port = Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port
 
 
 @commands.command()
+def demo(
+    port: Port = 8000,
+    browser: Annotated[bool, typer.Option(help="Open the demo in your browser.")] = True,
+) -> None:
+    """Start the web app with a simulated project to look around in."""
+    start()
+    import threading
+    import webbrowser
+
+    from accounts.invitations import invite_to_sign_in, server_owner
+    from accounts.links import absolute_link
+    from accounts.models import User
+    from annotation.people import link_of
+    from vidjury import serving
+    from vidjury.demo.building import build_demo
+
+    # Built first, so that the port does not open before it can answer.
+    seat = build_demo(note)
+    listener = serving.listen("127.0.0.1", port)
+    link = absolute_link(invite_to_sign_in(server_owner() or User.objects.create_superuser("owner")))
+    print(f"Look around, signed in as the owner: {link}", flush=True)
+    print(f"Vote on blind pairs:                 {link_of(seat)}", flush=True)
+    note("The demo's clips and finished study are simulated. Stop with Ctrl+C.")
+    if browser:
+        threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()
+    serving.serve(listener)
+
+
+@commands.command()
 def serve(
     host: Annotated[str, typer.Option(help="0.0.0.0 lets other machines in.")] = "127.0.0.1",
     port: Port = 8000,

@@ -1,8 +1,6 @@
 from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import render
 
-from accounts.access import project_view
 from accounts.models import Project
 
 
@@ -10,8 +8,3 @@ from accounts.models import Project
 def health(request: HttpRequest) -> HttpResponse:
     Project.objects.exists()  # Fails if the database does.
     return JsonResponse({"status": "ok"})
-
-
-@project_view()
-def overview(request: HttpRequest, project: Project) -> HttpResponse:
-    return render(request, "overview.html", {"project": project})
