@@ -27,9 +27,9 @@ def join_study(request: HttpRequest, open_key: str) -> HttpResponseBase:
     if (study := study_of_open_key(open_key)) is None:
         return turn_away(request)
     if not (participant := participant_in(request)):
-        return render(request, "room/join.html", {"study": study})
+        return render(request, "room/join.html")
     try:
         return redirect("room:room", key_of(join(study, participant)))
     except UserError as error:
-        context = {"study": study, "participant": participant, "error": error}
+        context = {"participant": participant, "error": error}
         return render(request, "room/join.html", context, status=400)

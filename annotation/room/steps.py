@@ -25,6 +25,10 @@ class Step(forms.Form):
     played = forms.FloatField(required=False, min_value=0)
     watched = forms.FloatField(required=False, min_value=0, max_value=1)
 
+    def clean_note(self) -> str:
+        """Half of an emoji, cut off by the length limit, must not cost the vote."""
+        return self.cleaned_data["note"].encode(errors="replace").decode()
+
 
 def _take(annotator: Annotator, body: bytes) -> Turn:
     try:

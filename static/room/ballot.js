@@ -28,7 +28,8 @@ export function bindBallot(booth) {
     };
   }
   undo.onclick = () => {
-    if (!booth.last) return void (said.textContent = "There is nothing to undo.");
+    const isWaiting = booth.outbox.waiting.all().length;
+    if (!booth.last) return void (said.textContent = isWaiting ? "Not undone: still saving." : "There is nothing to undo.");
     const kept = booth.last.note ?? "";
     booth.undo();
     note.value = kept;

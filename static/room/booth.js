@@ -6,9 +6,10 @@ import { Watch } from "./watch.js";
 
 // The second half of a double press arrives sooner than this, and nobody judges a pair so fast.
 const DOUBLE_PRESS_SECONDS = 0.5;
-// The pair on the screen starts first; then the next ones are decoded.
+// The pair on the screen loads and starts first; then the next ones are fetched and decoded.
 const PREPARE_AFTER_MS = 150;
 
+const readClip = ({ url, frames }) => ({ url, frames: JSON.parse(frames) });
 const urlsOf = (pair) => pair.clips.map((clip) => clip.url);
 const haveSameClips = (one, other) => `${urlsOf(one)}` === `${urlsOf(other)}`;
 const isSame = (shown, served) => (shown.assignment ? shown.assignment === served.assignment : haveSameClips(shown, served));
@@ -24,7 +25,7 @@ export class Booth {
   #upcoming = {};
   #brief = new Brief();
   #since = 0;
-  #preparing = 0;
+  #loaded = null;
 
   constructor(player, outbox) {
     Object.assign(this, { player, outbox });
@@ -47,8 +48,7 @@ export class Booth {
     if (undoable !== this.last?.assignment) this.last = undoable && { assignment: undoable };
     this.#upcoming = upcoming;
     this.awaitsFeedback = false;
-    clearTimeout(this.#preparing);
-    this.#preparing = setTimeout(() => this.#prepare(Object.values(upcoming)), PREPARE_AFTER_MS);
+    this.#prepare(upcoming);
   }
 
   answer(answer) {
@@ -77,12 +77,16 @@ export class Booth {
     Object.assign(this, { pair: pair ?? null, watch });
     this.#since = performance.now();
     if (!pair) this.player.clear();
-    else if (!playsOn) this.player.show(pair.clips.map(({ url, frames }) => ({ url, frames: JSON.parse(frames) })));
+    else if (!playsOn) this.#loaded = this.player.show(pair.clips.map(readClip));
     if (pair) this.#brief.show(pair.brief);
     this.onShow();
   }
 
-  #prepare(pairs) {
+  async #prepare(upcoming) {
+    await this.#loaded;
+    await new Promise((resolve) => setTimeout(resolve, PREPARE_AFTER_MS));
+    if (upcoming !== this.#upcoming) return;
+    const pairs = Object.values(upcoming);
     prepareVideos(pairs.flatMap(urlsOf));
     for (const pair of pairs) this.#brief.prepare(pair.brief);
   }

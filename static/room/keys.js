@@ -11,7 +11,7 @@ function shortcut({ key, code, shiftKey, ctrlKey, metaKey }) {
 
 function isForFocused({ target, key }) {
   if (target.matches("textarea, select, input:not([type=range])")) return true;
-  if (target.matches("input")) return /^(Arrow|Home|End|Page)/.test(key);
+  if (target.matches("input, section")) return /^(Arrow|Home|End|Page)/.test(key);
   return target.matches("button, a, summary") && (key === " " || key === "Enter");
 }
 

@@ -8,7 +8,7 @@ function describe({ waiting, trouble }) {
   const kept = waiting.isDurable ? "kept in this browser" : "kept only while this page stays open";
   const label = unsaved ? `${count(unsaved)} not saved yet` : trouble === "revoked" ? "Link withdrawn" : "Offline";
   const cause =
-    trouble === "revoked" ? "This link no longer works. Ask the researcher for a new one." : "The server cannot be reached.";
+    trouble === "revoked" ? "This link no longer works. Ask the researcher for a new one." : "The server cannot be reached, or cannot save at present.";
   const when = trouble === "revoked" ? "you open it here" : "it is back";
   return ["warning", label, unsaved ? `${cause} What you answered is ${kept}, and is sent when ${when}.` : cause];
 }

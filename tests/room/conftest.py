@@ -17,7 +17,9 @@ def seat(project):
 
     def make(models=4, tasks=1, *, filled=None, **settings):
         filled = filled or fill_project(project, models, tasks)
-        annotator = invite(create_study(project, "blind", **{"min_watch": 0, **settings}), "expert-1")
+        annotator = invite(
+            create_study(project, "model-00 against the rest", **{"min_watch": 0, **settings}), "expert-1"
+        )
         annotator.path, annotator.filled = reverse("room:room", args=[key_of(annotator)]), filled
         return annotator
 

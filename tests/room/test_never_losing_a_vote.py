@@ -8,6 +8,7 @@ from tests.support.catalog import draw_video
 from tests.support.room import brightness, enter, vote, wait_until_allowed, wait_until_saved
 
 STEPS = "**/steps"
+ARE_FETCHED = "(urls) => urls.every((url) => performance.getEntriesByName(new URL(url, location)).length)"
 
 
 def vote_unsaved(page, key, count):
@@ -20,20 +21,18 @@ def choices(votes):
     return [cast.choice for cast in votes]
 
 
-def test_votes_cast_offline_are_shown_as_unsaved_and_delivered(seat, visit, stored):
+def test_votes_cast_offline_are_shown_as_unsaved_and_delivered(client, seat, visit, stored):
     annotator = seat()
     page = visit(annotator)
-    wait_until_allowed(page)
-    page.wait_for_function(
-        "() => performance.getEntriesByType('resource').filter((r) => /media/.test(r.name)).length > 2"
-    )
-    page.wait_for_load_state("networkidle")
+    upcoming = client.get(f"{annotator.path}steps").json()["upcoming"]["left"]["clips"]
+    page.wait_for_function(ARE_FETCHED, arg=[clip["url"] for clip in upcoming])
     page.context.set_offline(True)
     vote_unsaved(page, "ArrowLeft", 1)
+    vote_unsaved(page, "ArrowDown", 2)
     expect(page.locator("#trouble")).to_contain_text("kept in this browser")
     assert stored(annotator) == []
     page.context.set_offline(False)
-    vote(page, "ArrowDown")
+    wait_until_saved(page)
     assert choices(stored(annotator)) == ["left", "tie"]
 
 

@@ -1,12 +1,16 @@
 import io
+from base64 import b64decode
 
+import av
 import numpy as np
 import pytest
+from django.template.loader import render_to_string
 from PIL import Image
 from playwright.sync_api import expect
 
 from catalog.clips import file_digest, prepare_video
 from catalog.models import Brief
+from catalog.storage import local_path
 from tests.support.catalog import encode, fill_project, stored_video
 from tests.support.room import brightness, wait_until_allowed
 
@@ -14,12 +18,21 @@ STILL = (
     "() => [...document.querySelectorAll('video')].every((v) => v.paused && !v.seeking && v.readyState > 1)"
 )
 SORT = "const [short, long] = [...document.querySelectorAll('video')].sort((a, b) => a.duration - b.duration)"
+AS_PNG = """(video) => {
+    const canvas = document.createElement("canvas");
+    Object.assign(canvas, {width: video.videoWidth, height: video.videoHeight});
+    canvas.getContext("2d").drawImage(video, 0, 0);
+    return canvas.toDataURL().split(",")[1];
+}"""
 LEVELS = 12  # Between the grey of one frame and the next.
 
 
 def counting_video(folder, rate, frames):
     pictures = [np.full((64, 96, 3), 20 + LEVELS * number, np.uint8) for number in range(frames)]
-    path = encode(folder / f"{rate}.mp4", pictures, rate=rate, options={"crf": "5"})
+    return imported(encode(folder / f"{rate}.mp4", pictures, rate=rate, options={"crf": "5"}))
+
+
+def imported(path):
     video = prepare_video(path, file_digest(path))
     video.save()
     return video
@@ -154,3 +167,45 @@ def test_everything_fits_each_screen_with_clips_of_equal_area(show, sizes):
         assert left > least
     page.get_by_role("button", name="Read all").click()
     expect(page.get_by_role("dialog").get_by_role("img")).to_have_count(2)
+
+
+@pytest.mark.slow
+def test_the_frame_that_is_named_is_the_frame_that_is_shown_on_real_clips(show, public_data):
+    paths = public_data / "codecs/uve_mochi_00002.mp4", min(public_data.glob("fetv/clips/*/*.gif"))
+    videos = {video.width: video for video in map(imported, paths)}
+    page = show(videos.values())
+    decoded = {}
+    for width, video in videos.items():
+        with av.open(str(local_path(video.playable))) as file:
+            decoded[width] = np.array(
+                [np.asarray(f.to_image().convert("L"), np.int16) for f in file.decode(video=0)]
+            )
+    for position, key in (("0", ","), ("0.11", "."), ("0.3", "."), ("1", ","), ("1", ".")):
+        page.get_by_label("Position").fill(position)
+        page.get_by_label({",": "Previous frame", ".": "Next frame"}[key]).click()
+        page.wait_for_function(STILL)
+        for figure in page.locator(".stage figure").all():
+            picture = Image.open(io.BytesIO(b64decode(figure.locator("video").evaluate(AS_PNG)))).convert("L")
+            frames = decoded[picture.width]
+            nearest = np.abs(frames - np.asarray(picture)).mean(axis=(1, 2)).argmin()
+            expect(figure).to_contain_text(f"frame {nearest + 1} of {len(frames)}")
+
+
+@pytest.mark.slow
+def test_pairs_on_a_researchers_page_load_in_view_and_take_their_own_keys(live, new_page):
+    video = stored_video()
+    sides = {"left_url": "/clip", "right_url": "/clip", "left_video": video, "right_video": video}
+    html = render_to_string("room/pair_head.html") + render_to_string("room/pair.html", sides) * 4
+    page = new_page(base_url=live)
+    page.route("**/page", lambda route: route.fulfill(body=html, content_type="text/html; charset=utf-8"))
+    page.route("**/clip", lambda route: route.fulfill(path=local_path(video.playable)))
+    page.goto("/page")
+    pairs = page.locator(".pair")
+    expect(pairs.nth(1).locator("video")).to_have_count(2)
+    pairs.nth(1).press("Space")
+    expect(pairs.nth(1)).to_contain_text("of 12")
+    expect(pairs.first.get_by_label("Play", exact=True)).to_have_attribute("aria-pressed", "true")
+    expect(pairs.last.locator("video")).to_have_count(0)
+    pairs.last.scroll_into_view_if_needed()
+    expect(pairs.last.locator("video")).to_have_count(2)
+    expect(pairs.first.locator("video")).to_have_count(0)

@@ -67,6 +67,13 @@ def test_a_bad_step_is_refused_with_a_reason_and_the_state(client, seat, stored,
     assert stored(annotator) == []
 
 
+def test_half_an_emoji_does_not_cost_the_vote(client, seat, stored):
+    annotator = seat()
+    vote = {"assignment": state(client, annotator)["pair"]["assignment"], "choice": "left"}
+    send(client, annotator, {**vote, "note": "blurred \ud83d"})
+    assert [cast.note for cast in stored(annotator)] == ["blurred ?"]
+
+
 @pytest.mark.parametrize("body", ["", "[1]", "7", "{", "[" * 100_000], ids=len)
 def test_a_body_that_is_no_step_is_refused(client, seat, body):
     assert "JSON object" in send(client, seat(), body).json()["refused"]

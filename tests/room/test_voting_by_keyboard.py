@@ -82,6 +82,21 @@ def test_undo_goes_back_pair_by_pair_also_after_a_reload(seat, visit, stored):
 
 
 @pytest.mark.slow
+def test_the_last_vote_of_a_study_can_be_undone_with_its_note(seat, visit, stored):
+    annotator = seat(2)
+    page = visit(annotator)
+    wait_until_allowed(page)
+    page.get_by_label("Note").fill("close call")
+    page.keyboard.press("Enter")
+    vote(page, "ArrowLeft")
+    expect(page.get_by_role("heading", name="You are done")).to_be_visible()
+    page.keyboard.press("u")
+    vote(page, "ArrowRight")
+    expect(page.get_by_role("heading", name="You are done")).to_be_visible()
+    assert [(cast.choice, cast.note) for cast in stored(annotator)] == [("right", "close call")]
+
+
+@pytest.mark.slow
 def test_a_note_takes_the_keys_and_goes_with_one_answer(seat, visit, stored):
     annotator = seat()
     page = visit(annotator)

@@ -5,15 +5,13 @@ const RETRY_MS = 1500;
 const files = new Map(); // URL to a promised Blob, least recently used first.
 const prepared = new Map(); // URL to a promised <video> that shows its first frame.
 
-/** Outlasts a dropped network and a server restart. Rejects only when the server refuses. */
+/** Outlasts a dropped network, a Wi-Fi login page and a server restart. */
 async function download(url) {
   for (;;) {
     const response = await fetch(url).catch(() => null);
-    if (response && !response.ok && response.status < 500 && response.status !== 429) {
-      throw new Error(`The server answered ${response.status}.`);
-    }
-    const content = response?.ok && (await response.blob().catch(() => null));
-    if (content) return content;
+    if (response?.status === 404) throw new Error("The server does not have it.");
+    const file = response?.ok && (await response.blob().catch(() => null));
+    if (file && file.type.startsWith("video/")) return file;
     await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
   }
 }
