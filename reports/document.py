@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Any
 
@@ -46,10 +46,6 @@ def show(value: Any, kind: Kind) -> str:
     return str(value) if kind is Kind.TEXT else _SHOWN[kind].format(value).replace("-", "−")
 
 
-def counted(number: float, noun: str) -> str:
-    return f"{number:,.0f} {noun}{'' if number == 1 else 's'}"
-
-
 @dataclass(frozen=True)
 class Link:
     """To another result. Where that one is not at hand, as on a public page, the text stands alone."""
@@ -91,6 +87,16 @@ class Table:
     rows: Sequence[Sequence[Any]]  # Values, or `Cell`s.
     caption: str = ""
     download_only: bool = False  # The numbers behind a figure, too many to read.
+
+    def without_blank_columns(self) -> "Table":
+        """For people to read. A file keeps every column, so that scripts find the same ones each time."""
+        columns = zip(*self.cells(), strict=True)
+        kept = [
+            i for i, cells in enumerate(columns) if any(plain(c.value) not in (None, "") for _, c in cells)
+        ]
+        return replace(
+            self, columns=[self.columns[i] for i in kept], rows=[[row[i] for i in kept] for row in self.rows]
+        )
 
     def cells(self) -> Iterator[list[tuple[Column, Cell]]]:
         for row in self.rows:
@@ -151,6 +157,7 @@ class Document:
     blocks: Sequence[Block] = ()
     notes: Sequence[str] = ()  # What a reader must know to trust the numbers.
     data: dict[str, Any] = field(default_factory=dict)  # More for the top level of the JSON.
+    choices: dict[str, Sequence[str]] = field(default_factory=dict)  # What else an option could be.
     pages: int = 1
 
     @property

@@ -1,4 +1,10 @@
-from django.db import models
+from pathlib import Path
+
+from django.conf import settings
+from django.core.files.storage import default_storage
+from django.db import models, transaction
+from django.db.models.signals import post_delete
+from django.dispatch import receiver
 from django.utils import timezone
 
 from accounts.models import Project
@@ -22,7 +28,7 @@ class Alias(models.Model):
     """A user's word that an outside name means one of the project's models, or with no model, none."""
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="outside_aliases")
-    name = models.TextField()
+    name = models.TextField()  # As `name_key` gives it.
     model = models.ForeignKey(VideoModel, models.CASCADE, null=True, related_name="+")
 
     class Meta:
@@ -56,4 +62,16 @@ class Build(models.Model):
     error = models.TextField(blank=True)
     file = models.CharField(max_length=100, blank=True)  # A name in catalog.storage.
     created = models.DateTimeField(default=timezone.now)
-    started = models.DateTimeField(null=True)
+    seen = models.DateTimeField(null=True)  # When its worker last said that it was alive.
+
+
+@receiver(post_delete, sender=Build)
+def _delete_file(instance: Build, **_: object) -> None:
+    """The file holds votes, so it must not outlive its project."""
+
+    def delete() -> None:
+        if instance.file and not Build.objects.filter(file=instance.file).exists():
+            default_storage.delete(instance.file)
+            Path(settings.MEDIA_ROOT, instance.file).unlink(missing_ok=True)
+
+    transaction.on_commit(delete)

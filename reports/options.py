@@ -1,7 +1,7 @@
 """What can be asked of a result. Pages, commands and the API take the same options by the same names."""
 
 import math
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, fields, replace
 from typing import Any
 from urllib.parse import urlencode
@@ -18,7 +18,9 @@ class Options:
     study: str = _option("", "The study whose votes are used.")
     judge: tuple[str, ...] = _option((), "A judge whose verdicts are used. Repeat it for several.")
     method: str = _option("", "pooled (the default), flat, raven, consensus, or paper for the paper's own.")
-    bootstrap: str = _option("", "What the intervals resample: tasks (the default), or pairs as in the paper.")
+    bootstrap: str = _option(
+        "", "What the intervals resample: tasks (the default), or pairs as in the paper."
+    )
     type: str = _option("", "Only tasks of this type: t2v, kft, flt, or i2v for the last two together.")
     tag: tuple[str, ...] = _option((), "Only tasks with this NAME=VALUE. Repeat it for a mix of tags.")
     aspect: str = _option("", "The aspect, where the votes have several.")
@@ -33,6 +35,14 @@ class Options:
         if self.budget is not None and not 0 <= self.budget < math.inf:
             raise UserError("The budget must be a number of dollars, zero or more.")
 
+    @classmethod
+    def of(cls, given: Mapping[str, Any]) -> "Options":
+        """From values in which a repeated option is a list."""
+        values: dict[str, Any] = {
+            name: tuple(v or ()) if name in REPEATED else v for name, v in given.items()
+        }
+        return cls(**values)
+
     def but(self, **changes: Any) -> "Options":
         return replace(self, **changes)
 
@@ -41,7 +51,9 @@ class Options:
 
     def given(self) -> list[tuple[str, str]]:
         """Each value that is not a default, under its option's name."""
-        changed = [(f.name, getattr(self, f.name)) for f in fields(self) if getattr(self, f.name) != f.default]
+        changed = [
+            (f.name, getattr(self, f.name)) for f in fields(self) if getattr(self, f.name) != f.default
+        ]
         return [(name, str(v)) for name, value in changed for v in (value if name in REPEATED else [value])]
 
     def query(self) -> str:
@@ -60,7 +72,7 @@ def read_options(names: Collection[str], values_of: Callable[[str], list[str]]) 
         if not (values := [value for value in values_of(name) if value]):
             continue
         try:
-            read[name] = tuple(values) if name in REPEATED else NUMBERS.get(name, str)(values[-1])
+            read[name] = values if name in REPEATED else NUMBERS.get(name, str)(values[-1])
         except ValueError:
             raise UserError(f"The {name} must be a number, not {values[-1]!r}.") from None
-    return Options(**read)
+    return Options.of(read)

@@ -1,4 +1,4 @@
-"""Colours, labels and margins. Margins are measured here, since matplotlib's layout draws everything twice."""
+"""Colours, labels and margins, which are measured here since matplotlib's layout draws everything twice."""
 
 from collections import Counter
 from collections.abc import Sequence

@@ -84,7 +84,9 @@ def _draw_panel(axes: Axes, panel: Panel, colours: dict[str, str], ink: Ink) -> 
     crowded = len(lines) > 12
     paths = [np.column_stack([line.x, line.y]) for line in lines]
     shades = [colours[line.name] for line in lines]
-    axes.add_collection(LineCollection(paths, colors=shades, lw=0.6 if crowded else 1.4, alpha=0.5 if crowded else 1))
+    axes.add_collection(
+        LineCollection(paths, colors=shades, lw=0.6 if crowded else 1.4, alpha=0.5 if crowded else 1)
+    )
     for line, shade in zip(lines, shades, strict=True):
         if line.low:
             axes.fill_between(line.x, line.low, line.high, color=shade, alpha=0.15, linewidth=0)

@@ -31,7 +31,8 @@ def draw_intervals(chart: Intervals, ink: Ink) -> Figure:
     axes.hlines(rows, 0, 1, transform=axes.get_yaxis_transform(), colors=ink.grid, linewidth=0.4, zorder=0)
     if chart.mark is not None:
         axes.axvline(chart.mark, color=ink.muted, linewidth=0.8)
-    for index, (series, name) in enumerate(zip(chart.series, fitted([s.name for s in chart.series], 1.6))):
+    names = fitted([series.name for series in chart.series], 1.6)
+    for index, (series, name) in enumerate(zip(chart.series, names, strict=True)):
         y, colour = rows + (index - (count - 1) / 2) * 0.65 / count, ink.colour(index)
         if series.low:
             axes.hlines(y, series.low, series.high, colors=colour, linewidth=1.4)
@@ -70,12 +71,16 @@ def draw_heat_map(chart: HeatMap, ink: Ink) -> Figure:
     below = axes.get_xaxis_text1_transform(5)[0]
     for column, label in enumerate(columns):
         axes.text(column, 0, label, transform=below, rotation=90, ha="center", va="top", size=size)
-    figure.text((left + width / 2) / figure.get_figwidth(), 0.12 / figure.get_figheight(), chart.across, ha="center")
+    figure.text(
+        (left + width / 2) / figure.get_figwidth(), 0.12 / figure.get_figheight(), chart.across, ha="center"
+    )
     if values.size <= MOST_PRINTED_CELLS and width / len(chart.columns) > 0.28:
         for row, column in np.argwhere(np.isfinite(values)):
             strong = abs(values[row, column] - (low + high) / 2) > 0.3 * (high - low)
             shade = ink.ground if strong else ink.text
-            axes.text(column, row, f"{values[row, column]:z.0f}", ha="center", va="center", size=7, color=shade)
+            axes.text(
+                column, row, f"{values[row, column]:z.0f}", ha="center", va="center", size=7, color=shade
+            )
     tall = min(height, 2.2)
     bar = figure.colorbar(image, place(figure, left + width + 0.12, bottom + height - tall, 0.1, tall))
     bar.set_ticks([low, (low + high) / 2, high])

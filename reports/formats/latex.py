@@ -31,7 +31,9 @@ _ESCAPES = {
     '"': "\\texttt{\\char34}",
     "−": "$-$",
 }
-_ACCENTS = dict(zip("\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030c\u0327", "`'^~=u.\"rvc", strict=True))
+_ACCENTS = dict(
+    zip("\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030c\u0327", "`'^~=u.\"rvc", strict=True)
+)
 
 
 def _latin(character: str) -> str | None:
@@ -44,7 +46,9 @@ def _latin(character: str) -> str | None:
 
 
 def escape(text: str) -> str:
-    text = " ".join("".join(c if c.isprintable() else " " for c in unicodedata.normalize("NFC", text)).split())
+    text = " ".join(
+        "".join(c if c.isprintable() else " " for c in unicodedata.normalize("NFC", text)).split()
+    )
     return re.sub(r"\S+", lambda word: "\\allowbreak{}".join(map(_escape_word, _pieces(word[0]))), text)
 
 
@@ -60,12 +64,15 @@ def _escape_word(word: str) -> str:
     parts = []
     for latin, run in groupby(word, lambda c: _latin(c) is not None and not (foreign and c in _MATH)):
         text = "".join(run)
-        spelt = "".join(_latin(c) or "" for c in (text if latin else anyascii(text) or "?") if c.isprintable())
+        spelt = "".join(
+            _latin(c) or "" for c in (text if latin else anyascii(text) or "?") if c.isprintable()
+        )
         parts.append(spelt if latin else f"\\nonlatin{{{text}}}{{{spelt}}}")
     return "".join(parts)
 
 
 def table_latex(table: Table, document: Document, label: str) -> str:
+    table = table.without_blank_columns()
     rows = [[cell.text(column.kind) for column, cell in row] for row in table.cells()]
     wide = [any(len(row[index]) > LONGEST_UNWRAPPED for row in rows) for index in range(len(table.columns))]
     wrapped = f">{{\\raggedright\\arraybackslash}}p{{{min(0.36, 0.6 / max(1, sum(wide))):.2f}\\linewidth}}"

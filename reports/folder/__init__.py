@@ -1,0 +1,1 @@
+"""The whole report, as a folder that opens offline."""

@@ -1,0 +1,112 @@
+"""Every file of a report. Nothing in them depends on the time or the machine's paths."""
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from django.contrib.staticfiles import finders
+from django.template.loader import render_to_string
+
+from accounts.models import Project
+from ranking.methods import Bootstrap, Method, choose
+from reports.caveats import simulation_notes
+from reports.data import NothingToShow, ProjectData
+from reports.document import Figure, Link, Table, Text
+from reports.folder.editions import Edition, Editions, Progress, make_editions
+from reports.folder.votes import DataFiles
+from reports.formats.data import document_json
+from reports.formats.files import block_file, formats_of
+from reports.formats.html import Places, document_html
+from reports.formats.latex import PACKAGES, PREAMBLE, escape
+from reports.options import Options
+
+File = tuple[str, bytes]
+STYLES = ("app.css", "reports/results.css", "reports/paper.css")
+
+
+def _path(edition: Edition, block: Table | Figure, format: str) -> str:
+    return f"{'figures' if isinstance(block, Figure) else 'tables'}/{edition.stem}--{block.name}.{format}"
+
+
+@dataclass(frozen=True)
+class Offline(Places):
+    editions: Editions
+    edition: Edition
+
+    def link(self, link: Link) -> str:
+        return f"{found.stem}.html" if (found := self.editions.find(link)) else ""
+
+    def image(self, figure: Figure) -> str:
+        return _path(self.edition, figure, "svg")
+
+    def downloads(self, block: Table | Figure) -> Sequence[tuple[str, str]]:
+        return [(format, _path(self.edition, block, format)) for format in formats_of(block)]
+
+
+def check_options(data: ProjectData, options: Options) -> None:
+    """Refuses at once what would otherwise fail after a wait."""
+    choose(Method, options.method or Method.POOLED)
+    choose(Bootstrap, options.bootstrap or Bootstrap.TASKS)
+    if options.study:
+        data.study(options.study)
+    if options.judge:
+        data.named_judges(options.judge)
+    if not data.judges and not data.first_study:
+        raise NothingToShow(f"The project {data.project.name!r} has no votes or verdicts to report yet.")
+
+
+def report_files(
+    project: Project, options: Options, progress: Progress = lambda done, total: None
+) -> Iterator[File]:
+    data = ProjectData(project, pseudonyms=True)
+    check_options(data, options)
+    editions, exported = make_editions(data, options, progress), DataFiles(data)
+    made = list(editions.made.values())
+    files = []
+    for name, content in exported.files(options):
+        files.append(name)
+        yield name, content
+    shared = {"name": project.name, "notes": simulation_notes(data)}
+    for done, edition in enumerate(made):
+        progress(len(made) + done, 2 * len(made))
+        document = edition.document
+        page = {"edition": edition, "html": document_html(document, Offline(editions, edition))}
+        page |= {"command": exported.command(edition), **shared}
+        yield f"{edition.stem}.html", render_to_string("reports/offline/page.html", page).encode()
+        yield (
+            f"json/{edition.stem}.json",
+            json.dumps(document_json(document), allow_nan=False, indent=1).encode(),
+        )
+        blocks: list[Table | Figure] = [*document.tables, *document.figures]
+        for block, format in ((one, format) for one in blocks for format in formats_of(one)):
+            yield (
+                _path(edition, block, format),
+                block_file(document, block, format, f"{edition.stem}--{block.name}"),
+            )
+    script = exported.script(editions)
+    yield "reproduce.sh", script.encode()
+    yield "report.css", b"\n".join(Path(str(finders.find(name))).read_bytes() for name in STYLES)
+    yield from _latex(made)
+    front = [
+        (edition, document_html(edition.document, Offline(editions, edition)))
+        for name in ("leaderboard", "judges", "methods")
+        for edition in [edition for edition in made if edition.item.name == name][:1]
+    ]
+    index = {"editions": made, "missing": editions.missing, "front": front, "files": files, "script": script}
+    yield "index.html", render_to_string("reports/offline/index.html", index | shared).encode()
+
+
+def _latex(made: Sequence[Edition]) -> Iterator[File]:
+    """The methods, and one document that shows every table."""
+    texts = [block for edition in made if edition.item.name == "methods" for block in edition.document.blocks]
+    paragraphs = [
+        f"\\paragraph{{{escape(t.title)}.}} {escape(t.text)}\n" for t in texts if isinstance(t, Text)
+    ]
+    yield "methods.tex", (PREAMBLE + "\n".join(paragraphs)).encode()
+    lines = ["\\documentclass{article}", f"\\usepackage{{{PACKAGES}}}", "\\usepackage[margin=2cm]{geometry}"]
+    lines += ["\\begin{document}", "\\input{methods.tex}"]
+    for edition in made:
+        tables = [table for table in edition.document.tables if not table.download_only]
+        lines += [*(f"\\input{{{_path(edition, table, 'tex')}}}" for table in tables), "\\clearpage"]
+    yield "tables.tex", "\n".join([*lines, "\\end{document}\n"]).encode()
