@@ -1,6 +1,6 @@
 """Writing tasks. What people and judges were told is never changed: an edit makes a new brief."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from django.db.models import OuterRef, QuerySet, Subquery
 
@@ -23,6 +23,13 @@ def brief_fields(brief: Brief | None) -> dict[str, str]:
 def plain_text(text: str) -> str:
     """Browsers send line ends as CR LF, which must not count as an edit."""
     return "\n".join(text.replace("\0", "").strip().splitlines())
+
+
+def credit(brief: Brief | None, changes: Mapping[str, str]) -> str:
+    """The LMM behind a brief keeps its credit while the prompt or the rubric stands as it was."""
+    texts = {field: text for field in ("prompt", "rubric") if (text := brief_fields(brief)[field])}
+    stands = any(plain_text(changes.get(field, text)) == text for field, text in texts.items())
+    return brief.written_by if brief and stands else ""
 
 
 def open_tasks(project: Project, names: Iterable[str]) -> dict[str, Task]:

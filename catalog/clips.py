@@ -8,10 +8,12 @@ from pathlib import Path
 
 import av
 from django.conf import settings
+from django.db.models import Q
 
 from accounts.errors import UserError
 from accounts.models import Project
 from accounts.names import clean_name
+from catalog.briefs import plain_text
 from catalog.files.names import name_key
 from catalog.limits import MAX_CLIP_BYTES
 from catalog.models import BestSample, Clip, Exclusion, Task, Video, VideoModel
@@ -108,3 +110,22 @@ def set_excluded(clip: Clip, excluded: bool, reason: str, decided_by: str) -> Ex
 def keep_best(clip: Clip, out_of: int, chosen_by: str) -> BestSample:
     with changing(clip.task.project_id):
         return clip.kept.create(out_of=out_of, chosen_by=chosen_by)
+
+
+def samples_of(clip: Clip) -> list[Clip]:
+    """The current samples of the clip's model on its task, those of merged models included."""
+    model = clip.model.merged_into_id or clip.model_id
+    clips = clip.task.clips.filter(Q(model=model) | Q(model__merged_into=model), replaced=False)
+    return list(clips.order_by("sample", "pk"))
+
+
+def exclude_by_hand(clip: Clip, excluded: bool, reason: str, username: str) -> None:
+    if excluded and not plain_text(reason):
+        raise UserError("Give the reason for excluding the clip. It is kept with the decision.")
+    set_excluded(clip, excluded, plain_text(reason), username)
+
+
+def keep_by_hand(clip: Clip, username: str) -> None:
+    if clip not in (samples := samples_of(clip)) or len(samples) < 2:
+        raise UserError("Only one of several current samples can be kept as the best.")
+    keep_best(clip, len(samples), username)

@@ -1,12 +1,16 @@
 """Renaming, merging, hiding and deleting tasks and models."""
 
+from collections.abc import Mapping
+from typing import Any
+
 from accounts.deletion import confirm_deletion
 from accounts.errors import UserError
-from accounts.models import Project
 from accounts.names import clean_name
-from catalog.briefs import save_task
+from catalog.briefs import brief_fields, credit, save_task
 from catalog.files.names import name_key
-from catalog.models import Task, VideoModel
+from catalog.limits import MAX_PICTURE_BYTES
+from catalog.models import Task, TaskType, VideoModel
+from catalog.pictures import store_picture
 from catalog.revision import changing
 
 
@@ -18,11 +22,6 @@ def _free_name(row: Task | VideoModel, name: str) -> str:
         advice = " To count the two as one, merge them." if kind == "model" and row.pk else ""
         raise UserError(f"There is already a {kind} called {name!r}.{advice}")
     return name
-
-
-def create_task(project: Project, name: str) -> Task:
-    with changing(project.pk):
-        return save_task(project, _free_name(Task(project=project), name))
 
 
 def rename(row: Task | VideoModel, name: str) -> None:
@@ -53,6 +52,52 @@ def merge_model(model: VideoModel, into: VideoModel | None) -> None:
                 raise UserError(f"{alias.name} is merged into {model.name}. Separate those two first.")
         model.merged_into = into
         model.save(update_fields=["merged_into"])
+
+
+def edit_model(model: VideoModel, changes: Mapping[str, Any]) -> None:
+    """Any of `name`, `hidden` and `merged_into`; all of them happen, or none."""
+    with changing(model.project_id):
+        rename(model, changes.get("name", model.name))
+        set_hidden(model, changes.get("hidden", model.hidden))
+        if changes.get("merged_into", model.merged_into) != model.merged_into:
+            merge_model(model, changes["merged_into"])
+
+
+def _frames(task: Task, type: str, changes: Mapping[str, Any]) -> dict[str, str]:
+    frames = {}
+    for field, needed in (("first_frame", type != TaskType.T2V), ("last_frame", type == TaskType.FLT)):
+        label = field.replace("_", " ")
+        if upload := changes.get(field):
+            if not needed:
+                raise UserError(f"A task of type {type} has no {label}. Choose another type.")
+            frames[field] = store_picture(upload.read(MAX_PICTURE_BYTES + 1))
+        elif type != task.type and not needed:
+            frames[field] = ""
+        elif type != task.type and not brief_fields(task.brief)[field]:
+            raise UserError(f"A task of type {type} needs a {label}.")
+    return frames
+
+
+def edit_task(task: Task, changes: Mapping[str, Any]) -> Task:
+    """A person's edit of a task, or of an unsaved one. Reference frames come as open files."""
+    name, type = changes.get("name", task.name), changes.get("type", task.type)
+    frames = _frames(task, type, changes)
+    texts = {field: changes[field] for field in ("prompt", "rubric") if field in changes}
+    tags = changes.get("tags")
+    with changing(task.project_id):
+        if task.pk:
+            rename(task, name)
+        saved = save_task(
+            task.project,
+            task.name if task.pk else _free_name(task, name),
+            type=type,
+            tags=tags and {clean_name(tag, "tag"): text for tag, text in tags.items()},
+            written_by=credit(task.brief, texts),
+            **texts,
+            **frames,
+        )
+        set_hidden(saved, changes.get("hidden", saved.hidden))
+    return saved
 
 
 def delete(row: Task | VideoModel, typed_name: str) -> None:

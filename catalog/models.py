@@ -33,6 +33,10 @@ class Task(models.Model):
     class Meta:
         constraints = [models.UniqueConstraint(fields=["project", "name"], name="one_task_per_name")]
 
+    @property
+    def tag_lines(self) -> list[str]:
+        return [f"{name} = {' '.join(value.split())}" for name, value in self.tags.items()]
+
 
 class Brief(models.Model):
     """One version of what people and judges are told about a task. An edit makes a new one."""
@@ -117,3 +121,49 @@ class BestSample(models.Model):
     out_of = models.PositiveIntegerField()
     chosen_by = models.CharField(max_length=200)
     created = models.DateTimeField(default=timezone.now)
+
+
+class ImportState(models.TextChoices):
+    RECEIVING = "receiving"
+    UNPACKING = "unpacking"
+    READY = "ready"
+    IMPORTING = "importing"
+    DONE = "done"
+
+
+WORKING = (ImportState.UNPACKING, ImportState.IMPORTING)
+
+
+class ClipImport(models.Model):
+    """Files that came through the browser or the API, on their way into the catalog."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="clip_imports")
+    state = models.CharField(max_length=10, choices=ImportState, default=ImportState.RECEIVING)
+    options = models.JSONField(default=dict)
+    done = models.PositiveIntegerField(default=0)
+    total = models.PositiveIntegerField(default=0)
+    outcome = models.JSONField(null=True)
+    error = models.TextField(blank=True)
+    restarts = models.PositiveIntegerField(default=0)
+    created = models.DateTimeField(default=timezone.now)
+    last_active = models.DateTimeField(default=timezone.now)
+
+    @property
+    def is_working(self) -> bool:
+        return self.state in WORKING
+
+
+class Piece(models.Model):
+    """All or part of an uploaded file. Its path is a label: the bytes lie under a name of our own."""
+
+    clip_import = models.ForeignKey(ClipImport, models.CASCADE, related_name="pieces")
+    path = models.TextField()
+    offset = models.PositiveBigIntegerField()
+    length = models.PositiveBigIntegerField()
+    file_size = models.PositiveBigIntegerField()
+    stored = models.CharField(max_length=100)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["clip_import", "path", "offset"], name="one_piece_per_place")
+        ]

@@ -17,7 +17,7 @@ FORMATS = ["JPEG", "PNG", "WEBP", "GIF", "BMP", "TIFF", "AVIF"]
 FAITHFUL = Interpolation.BICUBIC | Interpolation.ACCURATE_RND | Interpolation.FULL_CHR_H_INT
 
 
-def _fitted(width: int, height: int, longest_side: int | None) -> tuple[int, int]:
+def fitted(width: int, height: int, longest_side: int | None) -> tuple[int, int]:
     scale = min(1, longest_side / max(width, height)) if longest_side else 1
     return max(1, round(width * scale)), max(1, round(height * scale))
 
@@ -29,7 +29,7 @@ def _saved(picture: Image.Image, format: str, quality: int = JPEG_QUALITY) -> by
 
 
 def frame_jpeg(frame: av.VideoFrame, longest_side: int | None) -> bytes:
-    width, height = _fitted(frame.width, frame.height, longest_side)
+    width, height = fitted(frame.width, frame.height, longest_side)
     plane = frame.reformat(width, height, "rgb24", interpolation=FAITHFUL, threads=1).planes[0]
     picture = Image.frombuffer("RGB", (width, height), memoryview(plane), "raw", "RGB", plane.line_size, 1)
     return _saved(picture, "JPEG")
@@ -38,7 +38,7 @@ def frame_jpeg(frame: av.VideoFrame, longest_side: int | None) -> bytes:
 def reference_jpeg(name: str, longest_side: int | None = None) -> bytes:
     """A brief's reference frame, as a judge gets it."""
     with Image.open(local_path(name)) as picture:
-        return _saved(picture.convert("RGB").resize(_fitted(*picture.size, longest_side)), "JPEG")
+        return _saved(picture.convert("RGB").resize(fitted(*picture.size, longest_side)), "JPEG")
 
 
 def store_picture(content: Path | bytes) -> str:

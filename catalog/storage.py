@@ -25,18 +25,23 @@ def write_whole(source: IO[bytes], path: Path) -> None:
         partial.replace(path)
 
 
+def keep(source: IO[bytes], name: str) -> Path:
+    """Keeps the content under a name that stands for nothing else."""
+    path = Path(settings.MEDIA_ROOT, name)
+    if not path.exists():
+        write_whole(source, path)
+    if not default_storage.exists(name):
+        with path.open("rb") as file:
+            default_storage.save(name, File(file))
+    return path
+
+
 def store(content: Path | bytes, suffix: str) -> str:
     """Keeps the content, and gives the name that it is kept under."""
     with io.BytesIO(content) if isinstance(content, bytes) else content.open("rb") as source:
         digest = hashlib.file_digest(source, "sha256").hexdigest()
-        name = f"{digest[:2]}/{digest}{suffix}"
-        path = Path(settings.MEDIA_ROOT, name)
-        if not path.exists():
-            source.seek(0)
-            write_whole(source, path)
-        if not default_storage.exists(name):
-            source.seek(0)
-            default_storage.save(name, File(source))
+        source.seek(0)
+        keep(source, name := f"{digest[:2]}/{digest}{suffix}")
     return name
 
 

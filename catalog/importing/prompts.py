@@ -7,7 +7,7 @@ from pathlib import Path
 
 from accounts.errors import UserError
 from accounts.models import Project
-from catalog.briefs import TASKS_PER_WRITE, brief_fields, plain_text, point_to_latest_briefs
+from catalog.briefs import TASKS_PER_WRITE, brief_fields, credit, plain_text, point_to_latest_briefs
 from catalog.files.names import name_key
 from catalog.files.prompts import Prompt
 from catalog.models import Brief, Task, TaskType
@@ -62,7 +62,14 @@ def _save(project: Project, batch: list[tuple[Prompt, dict[str, str]]]) -> int:
         if not any(
             stated.items() <= brief_fields(brief).items() for brief in (task.brief, imported.get(task.pk))
         ):
-            briefs.append(Brief(task=task, imported=True, **brief_fields(task.brief) | stated))
+            briefs.append(
+                Brief(
+                    task=task,
+                    imported=True,
+                    written_by=credit(task.brief, stated),
+                    **brief_fields(task.brief) | stated,
+                )
+            )
     if new or edited or briefs:
         with changing(project.pk):
             if project.tasks.filter(name__in=[task.name for task in new]).exists():
