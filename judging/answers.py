@@ -6,8 +6,9 @@ from judging.ledger.work import Answer, Unreadable
 
 LONGEST = 20_000
 DECORATION = re.compile(
-    r"</?\w+>|\\boxed|\\text|```\w*|[*`\"“”‘’'#\[\]{}()$]|(?<!\w)_+|_+(?!\w)|^\s*(?:>|- )", re.M
+    r"</?\w+>|\\boxed|\\text|```\w*|[*`\"“”‘’'#\[\]{}()$]|(?<!\w)_+|_+(?!\w)|^ *(?:>|- )", re.M
 )
+ABOUT_SECOND = re.compile(r"^( *(?:the )?(?:second video|video [2b])(?: is)?:)\s+", re.M)  # As a heading.
 TITLE = r"(?:(?:my|the|final|overall) )*(?:answer|verdict|result|decision|conclusion|judge?ment|score|rating)"
 LEAD = rf"(?:(?:so|thus|therefore|overall|actually),? )?(?P<title>{TITLE}(?: is:?| ?[:=]) ?)?"
 REASON = r"(?:(?:,| -| ?[–—:]) ?| )(?:because|since)\b.*"
@@ -21,8 +22,9 @@ SCORE = re.compile(LEAD + rf"(?P<answer>[0-4](?:\.\d+)?|5(?:\.0+)?)(?: ?/ ?5| ou
 
 
 def _statements(text: str) -> list[str]:
+    text = ABOUT_SECOND.sub(r"\1 ", DECORATION.sub("", text[-LONGEST:].lower()))
     # A full stop after a line's opening digit numbers a list, and ends no statement.
-    pieces = re.split(r"\n|(?<=[^\d\s][.!])\s|(?<=[ /]\d[.!])\s", DECORATION.sub("", text[-LONGEST:].lower()))
+    pieces = re.split(r"\n|(?<=[^\d\s][.!])\s|(?<=[ /]\d[.!])\s", text)
     return [statement for piece in pieces if (statement := " ".join(piece.split()).strip(".!,。 "))]
 
 

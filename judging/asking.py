@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from functools import cache
 
+from catalog.frames import judge_frames
 from judging.ledger.calls import chunked
 from judging.ledger.work import Job, Settled, Work, lmm_work
 from judging.models import Score, Verdict, Winner
@@ -63,13 +64,21 @@ def _store(project_id: int, questions: Questions, answers: list[Settled]) -> Non
 
 
 def judging_work(project_id: int, questions: Questions, lineups: Iterable[list[Question]]) -> Work:
-    judge = questions.judge
+    judge, decoded = questions.judge, set()
+
+    def decode(job: Job) -> None:
+        for clip in filter(None, (job.subject.first, job.subject.second)):
+            if clip.video.pk not in decoded:
+                judge_frames(clip.video, judge.frames, questions.side)
+                decoded.add(clip.video.pk)
+
     return lmm_work(
         questions.endpoint,
         _jobs(questions, lineups),
         request=lambda job: questions.request(job.subject),
         read=lambda job, answer: questions.asking.read(answer, judge.rationale),
         store=lambda answers: _store(project_id, questions, answers),
+        prepare=None if judge.native_video else decode,
         requests_per_minute=judge.requests_per_minute,
         tokens_per_minute=judge.tokens_per_minute,
     )

@@ -3,6 +3,7 @@
 import time
 from collections import defaultdict
 from collections.abc import Iterator
+from concurrent.futures import Executor, Future
 from itertools import islice
 
 from judging.ledger.calls import KEYS_PER_QUERY, Stored, stored_calls
@@ -15,8 +16,9 @@ LOOK_AGAIN_SECONDS = 0.5  # At a call that another worker has.
 
 
 class Backlog:
-    def __init__(self, work: Work, size: int) -> None:
-        self._work, self._size = work, size
+    def __init__(self, work: Work, size: int, helpers: Executor) -> None:
+        self._work, self._size, self._helpers = work, size, helpers
+        self._preparing: dict[str, Future[None]] = {}
         self._stream = iter(work.jobs)
         self._exhausted = False
         self._jobs: dict[str, list[Job]] = {}  # By key: two clips may have the same content.
@@ -54,19 +56,25 @@ class Backlog:
                 self._jobs[job.key], self._not_before[job.key] = [job], 0
                 if call and call.batch_id:
                     self.park(job.key, call.batch_id)
+                elif self._work.prepare:
+                    self._preparing[job.key] = self._helpers.submit(self._work.prepare, job)
 
-    def ready(self, *, lead: bool = True) -> Iterator[Job]:
-        """In order. With `lead`, a job waits while the first with its prefix has not come back."""
-        now, chosen = time.time(), dict[str, str]()
-        for key, not_before in self._not_before.items():
-            if not_before <= now:
-                job = self.job(key)
-                if lead and job.prefix:
-                    known = job.prefix in self._leaders
-                    leader = self._leaders[job.prefix] if known else chosen.setdefault(job.prefix, key)
-                    if leader not in (None, key):
-                        continue
-                yield job
+    def waiting(self) -> Iterator[Job]:
+        now = time.time()
+        return (self._jobs[key][0] for key, not_before in self._not_before.items() if not_before <= now)
+
+    def ready(self) -> Iterator[Job]:
+        """The waiting jobs that are prepared, but for those whose prefix has yet to come back once."""
+        chosen = dict[str, str]()
+        for job in self.waiting():
+            if job.prefix:
+                known = job.prefix in self._leaders
+                leader = self._leaders[job.prefix] if known else chosen.setdefault(job.prefix, job.key)
+                if leader is not None and leader != job.key:
+                    continue
+            if job.key in self._preparing and not self._preparing[job.key].done():
+                return  # They are prepared in order. A failure there shows when the call is made.
+            yield job
 
     def take(self, key: str) -> None:
         del self._not_before[key]
@@ -82,6 +90,7 @@ class Backlog:
 
     def park(self, key: str, batch_id: int) -> None:
         self._not_before.pop(key, None)
+        self._preparing.pop(key, None)
         self.batched[batch_id].add(key)
         self.came_back(key)
 
@@ -89,6 +98,7 @@ class Backlog:
         """For a call whose first job has been stored."""
         self.came_back(settled.job.key)
         self._not_before.pop(settled.job.key, None)
+        self._preparing.pop(settled.job.key, None)
         self.unstored += (settled._replace(job=twin) for twin in self._jobs.pop(settled.job.key)[1:])
 
     def give_way(self, call: Stored, run: Run) -> None:
@@ -105,5 +115,7 @@ class Backlog:
     def drop_unsent(self) -> bool:
         for key in self._not_before:
             del self._jobs[key]
+            if preparing := self._preparing.pop(key, None):
+                preparing.cancel()
         dropped, self._not_before = bool(self._not_before), {}
         return dropped

@@ -67,9 +67,7 @@ class BatchDesk:
             if collect and due:
                 self._errand = self._connected(self._collect(run, due))
             elif (
-                submit
-                and now >= self._submit_at
-                and (jobs := list(islice(self._backlog.ready(lead=False), OFFERED)))
+                submit and now >= self._submit_at and (jobs := list(islice(self._backlog.waiting(), OFFERED)))
             ):
                 self._errand = self._connected(self._submit(jobs))
         if self._errand and (self._awaited is None or self._awaited.done()):

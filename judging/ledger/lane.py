@@ -28,7 +28,8 @@ class Lane:
         self._limit = work.concurrency or run.concurrency
         self._in_batches = run.batch and work.batches is not None
         size = OFFERED if self._in_batches else min(LONGEST_BACKLOG, JOBS_PER_SLOT * self._limit)
-        self.backlog, self.flights, self._health = Backlog(work, size), Flights(work, network), Health()
+        self.backlog = Backlog(work, size, network.helpers)
+        self.flights, self._health = Flights(work, network), Health()
         self._desk = BatchDesk(work, holder, self.backlog, self._health, network)
         self._unrecorded: list[Try] = []
         self._blocked_until = self._beat = 0.0

@@ -67,6 +67,7 @@ class Work:
     store: Callable[[list[Settled]], None]
     connect: Callable[[], AbstractAsyncContextManager[Send]]  # A `Send` raises only `ProviderError`.
     batches: Callable[[], AbstractAsyncContextManager["Batches"]] | None = None
+    prepare: Callable[[Job], None] | None = None  # Slow and free, such as decoding. Runs ahead, in threads.
     concurrency: int | None = None  # In place of the run's.
     requests_per_minute: int | None = None
     tokens_per_minute: int | None = None
