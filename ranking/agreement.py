@@ -1,6 +1,6 @@
 """How far the annotators agree with each other."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -55,9 +55,7 @@ class Agreement(Reliability):
     notes: tuple[str, ...]
 
     def document(self) -> dict[str, Any]:
-        return {
-            name: list(value) if isinstance(value, tuple) else value for name, value in asdict(self).items()
-        }
+        return _plain(self)
 
 
 def agreement(comparisons: Comparisons, *, aspect: str | None = None) -> Agreement:
@@ -75,7 +73,7 @@ def agreement(comparisons: Comparisons, *, aspect: str | None = None) -> Agreeme
         )
     left_share, left_shares = first_shares(comparisons)
     return Agreement(
-        **asdict(overall),
+        **vars(overall),
         undefined=undefined,
         identity_alpha=number(identity_alpha(counts, model_pair)),
         votes=int(comparisons.answered.sum()),
@@ -83,7 +81,7 @@ def agreement(comparisons: Comparisons, *, aspect: str | None = None) -> Agreeme
         annotators=_annotators(comparisons, compared.raters, answers, left_shares),
         cohen=tuple(cohen_kappas(answers, compared.raters)),
         aspects=tuple(
-            AspectReliability(**asdict(_reliability(counts[compared.aspect[row] == index])), aspect=name)
+            AspectReliability(**vars(_reliability(counts[compared.aspect[row] == index])), aspect=name)
             for index, name in enumerate(compared.aspects)
             if len(compared.aspects) > 1
         ),
@@ -152,3 +150,10 @@ def _notes(comparisons: Comparisons, compared: Comparisons, answers: Answers) ->
     if len(compared.raters) > MAX_PAIRED:
         notes.append(f"Cohen's κ is given among the {MAX_PAIRED} busiest annotators.")
     return notes
+
+
+def _plain(value: Any) -> Any:
+    """As `asdict`, but with lists, and without the deep copies that take seconds for a crowd."""
+    if isinstance(value, tuple):
+        return [_plain(item) for item in value]
+    return {name: _plain(item) for name, item in vars(value).items()} if hasattr(value, "__dict__") else value

@@ -84,7 +84,7 @@ def likelihood(block: Block, parameters: Floats) -> tuple[Floats, Floats, Floats
         sums = np.bincount(block.low, values, flat.size) + high_sign * np.bincount(
             block.high, values, flat.size
         )
-        return sums.reshape(cells, width)
+        return sums.reshape(cells, width).astype(np.float64, copy=False)
 
     seen_ties, expected_ties = by_cell(block.ties), block.total * tie
     loss = by_cell(block.total * np.log(norm) - block.margin * half_gap) - seen_ties * log_tie

@@ -90,11 +90,7 @@ def fit_notes(
         notes.append(f"Left out {counted(unanswered, 'unanswered comparison')}.")
     if lone := evidence.tally.lone_verdicts:
         notes.append(f"Left out {counted(lone, 'verdict')} with no answer in the other order.")
-    if repeats := _repeats(comparisons):
-        notes.append(
-            f"Counted {counted(repeats, 'vote')} on a pair that the same rater had already voted on. "
-            "If they are a judge's two orders, rank them as both orders."
-        )
+    notes += repeat_notes(comparisons)
     if evidence.method is Method.CONSENSUS:
         if unfinished := int((np.bincount(evidence.tally.cell, minlength=evidence.tally.n_cells) == 0).sum()):
             notes.append(
@@ -110,9 +106,12 @@ def fit_notes(
     return notes
 
 
-def _repeats(comparisons: Comparisons) -> int:
-    if comparisons.both_orders or not (comparisons.names_tasks and any(comparisons.raters)):
-        return 0
-    answered = comparisons.answered
-    unit, _ = number_units(comparisons, orient(comparisons))
-    return int(answered.sum()) - len(group_rows(unit[answered], comparisons.rater[answered])[1])
+def repeat_notes(*parts: Comparisons) -> list[str]:
+    repeats = 0
+    for part in parts:
+        if not part.both_orders and part.names_tasks and any(part.raters):
+            answered, (unit, _) = part.answered, number_units(part, orient(part))
+            repeats += int(answered.sum()) - len(group_rows(unit[answered], part.rater[answered])[1])
+    advice = "If they are a judge's two orders, say so with --both-orders."
+    found = f"Counted {counted(repeats, 'vote')} on a pair that the same rater had already voted on."
+    return [f"{found} {advice}"] if repeats else []

@@ -7,6 +7,7 @@ import numpy as np
 from ranking.comparisons import Comparisons, Ints, Mask
 from ranking.graph import cell_graphs, linked_groups
 from ranking.keys import group_rows
+from ranking.limits import check_models
 from ranking.methods import Method
 from ranking.pooled import PooledFit, fit_pooled
 from ranking.tally import Tally, Trust, tally_by_task
@@ -43,6 +44,7 @@ class Evidence:
 
 def gather(comparisons: Comparisons, method: Method, finished: Mask | None = None) -> Evidence:
     """`method` is already resolved. `finished` marks the rows of the tasks that their annotator finished."""
+    check_models(comparisons)
     if method is Method.CONSENSUS:
         return _finished_sheets(comparisons, finished)
     tally = tally_by_task(comparisons, _TRUST.get(method, Trust.SCALED))

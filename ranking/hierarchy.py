@@ -88,7 +88,7 @@ def find_mode(blocks: list[Block], point: Point, tolerance: float) -> Mode:
         for part in reduced:
             part.add_to(information, part.information)
             part.add_to(gradient, part.gradient)
-        covariance = np.linalg.inv(information)
+        covariance = np.linalg.inv(information).astype(np.float64, copy=False)
         step = covariance @ gradient
         own_steps, length = [], np.abs(step).max()
         for part, pull in zip(reduced, point.pulls, strict=True):

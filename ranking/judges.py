@@ -8,7 +8,7 @@ from ranking.accuracy import confident_share, pair_accuracy
 from ranking.aspects import aspect_rows
 from ranking.ceiling import Ceiling, human_ceiling
 from ranking.comparisons import Comparisons, Mask
-from ranking.diagnosis import check_orders
+from ranking.diagnosis import check_orders, repeat_notes
 from ranking.errors import RankingError
 from ranking.methods import Method, choose, resolve
 from ranking.phrases import counted, listed
@@ -98,6 +98,7 @@ def compare_judges(
         if any(judge.aspects):
             judge = judge.only(aspects=aspects) if aspects else judge.select(aspect_rows(judge, None)[0])
         results.append(assess_judge(name, reference, judge))
+    notes += repeat_notes(*verdicts)
     if not results:
         raise RankingError("There are no verdicts to compare with the human votes.")
     names_tasks = human.names_tasks and any(part.names_tasks for part in verdicts)

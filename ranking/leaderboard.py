@@ -123,7 +123,7 @@ def _standings(number: int, group: Group, paper: Fit | None, counts: Counts) -> 
             votes=int(counts.votes[i]),
             unanswered=int(counts.unanswered[i]),
             tasks=int(counts.tasks[i]),
-            not_separated_from=tuple(group.models[j] for j in order[close[i, order]]),
+            not_separated_from=tuple(group.models[j] for j in order[close[i, order]].tolist()),
             paper_elo=None if paper_scores is None else elo(paper_scores[i]),
             task_mean=None if parts is None else elo(parts[0][i]),
             task_sd=None if parts is None else ELO_PER_UNIT * float(parts[1][i]),

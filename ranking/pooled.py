@@ -8,6 +8,7 @@ import numpy as np
 from ranking.blocks import Block, make_blocks
 from ranking.comparisons import Floats
 from ranking.hierarchy import PRIOR_SD, Mode, Point, Reduced, find_mode
+from ranking.limits import check_task_sizes
 from ranking.tally import Tally
 from ranking.task_variance import TOLERANCE, estimate_variances
 from ranking.uncertainty import MIN_TASKS, TaskSampling, Uncertainty, gap_errors
@@ -131,6 +132,7 @@ def fit_pooled(tally: Tally, *, task_sd: float | None = None) -> PooledFit:
     """The hierarchical fit. With `task_sd` given, all tasks share one η; 0 gives `flat`."""
     tally = tally.select(tally.total > 0)
     blocks = make_blocks(tally)
+    check_task_sizes([block.places for block in blocks])
     if task_sd is None and sum(len(block.cells) for block in blocks) == 1:
         task_sd = 0.0  # One task cannot tell a level from a deviation.
     shared, ties = np.zeros(tally.n_models + 1), tally.weights[:, 2].sum()

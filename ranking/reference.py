@@ -33,10 +33,11 @@ class Scored:
     fit: Fit
 
     def draws(self, per_task: Floats | None, rng: np.random.Generator) -> Floats:
-        """Scores as other samples would give them: by reweighting the tasks, or from the votes' noise."""
+        """Scores as other samples would give them: with the tasks reweighted as given, or else alone."""
         if per_task is not None:
             return self.fit.scores + per_task @ self.fit.influence()
-        covariance = self.fit.uncertainty().votes
+        uncertainty = self.fit.uncertainty()
+        covariance = uncertainty.tasks.covariance if uncertainty.tasks else uncertainty.votes
         return rng.multivariate_normal(
             self.fit.scores, covariance, DRAWS, method="eigh", check_valid="ignore"
         )

@@ -1,6 +1,7 @@
 """What a leaderboard holds."""
 
-from dataclasses import asdict, dataclass, field
+import math
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -100,7 +101,7 @@ class Leaderboard:
 
     def rows(self) -> list[dict[str, Any]]:
         """One dictionary a model, as a DataFrame's constructor takes them."""
-        return [asdict(row) | {"not_separated_from": list(row.not_separated_from)} for row in self.standings]
+        return [vars(row) | {"not_separated_from": list(row.not_separated_from)} for row in self.standings]
 
     def document(self) -> dict[str, Any]:
         return {
@@ -114,7 +115,7 @@ class Leaderboard:
             "groups": [self._describe(number) for number in range(1, len(self.groups) + 1)],
             "unranked": list(self.unranked),
             "probability_above": [
-                [None if np.isnan(value) else round(value, 6) for value in row]
+                [None if math.isnan(value) else round(value, 6) for value in row]
                 for row in self.probabilities().tolist()
             ],
             "interval_note": self.interval_note,

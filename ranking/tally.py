@@ -55,7 +55,8 @@ class Tally:
     def merged(self, cell: Ints, n_cells: int) -> "Tally":
         """The rows moved to other cells, and added up where they meet."""
         number, row = group_rows(cell, self.low, self.high)
-        weights, judged = sum_by(number, self.weights, len(row)), np.bincount(number, self.judged, len(row))
+        weights = sum_by(number, self.weights, len(row))
+        judged = np.bincount(number, self.judged, len(row)).astype(np.float64)
         low, high = self.low[row], self.high[row]
         return replace(
             self, n_cells=n_cells, cell=cell[row], low=low, high=high, weights=weights, judged=judged

@@ -63,7 +63,8 @@ class TaskMeanFit:
         influence, counts = self.influence(), self.counts
         variance = (self._deviations() ** 2).sum() / max((counts - 1).sum(), 1)
         borrowed = np.diag(variance * (1 + self.averaging.penalty**2 / 2) / counts)
-        sampling = TaskSampling(influence.T @ influence, counts - 1.0, borrowed, self.averaging.penalty)
+        freedom = counts.astype(np.float64) - 1
+        sampling = TaskSampling(influence.T @ influence, freedom, borrowed, self.averaging.penalty)
         return Uncertainty(floor, sampling)
 
     def _jackknife(self) -> Floats:

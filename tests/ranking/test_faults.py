@@ -128,3 +128,12 @@ def test_bad_rows_are_named():
         votes("a>b", "b>b")
     with pytest.raises(RankingError, match="Row 1 has the unknown outcome 9"):
         Comparisons.from_names(["a"], ["b"], [9])
+
+
+def test_problems_past_the_limits_are_refused():
+    names = [f"clip-{number}" for number in range(1001)]
+    with pytest.raises(RankingError, match="1,001 models, and the limit is 1,000"):
+        leaderboard(Comparisons.from_names(names[1:], names[:-1], [0] * 1000))
+    tasks = [str(task) for task in range(61) for _ in range(999)]
+    with pytest.raises(RankingError, match="Too many tasks hold too many models"):
+        leaderboard(Comparisons.from_names(names[1:-1] * 61, names[:-2] * 61, [0] * len(tasks), task=tasks))

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from benchmarks.interval_coverage import measure
+from benchmarks.interval_coverage import REFERENCE, measure
 from ranking.errors import RankingError
 from ranking.estimators import gather
 from ranking.leaderboard import leaderboard
@@ -111,8 +111,19 @@ def test_the_pair_bootstrap_is_labelled_and_never_has_no_width():
         leaderboard(c, "consensus", bootstrap="pairs")
 
 
+@pytest.mark.parametrize("tasks", [1, 3])
+def test_with_few_tasks_the_interval_covers_the_skills_on_those_tasks(tasks):
+    held = []
+    for seed in range(100):
+        world = make_world(seed, WorldSettings(models=6, tasks=tasks, annotator_sd=0, sharpness=1))
+        bounds, truth = leaderboard(world.votes(seed)).groups[0].intervals, world.skills.mean(axis=0)
+        held.append((bounds.low <= truth) & (truth <= bounds.high))
+    assert 0.92 <= np.mean(held) <= 0.98
+
+
 @pytest.mark.slow
 def test_coverage_in_the_reference_world():
-    for (_, tasks), (truth, own) in measure(20, "judges", worlds=2, replicates=100).items():
+    for (_, tasks), (truth, own, rank) in measure(REFERENCE[0], worlds=2, replicates=100).items():
         assert own == 1
+        assert rank >= 0.95
         assert (0.90 if tasks == 10 else 0.92) <= truth <= 0.975
