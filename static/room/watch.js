@@ -28,7 +28,7 @@ export class Watch {
     const from = ran || (advance > 0 && advance < 0.15) ? last.time : time;
     videos.forEach((video, index) => {
       if (!layout.shows(index)) return;
-      if (ran) this.#played[index] += Math.min(gap, advance / timeline.speed);
+      if (ran) this.#played[index] += advance / timeline.speed;
       const slice = (at) => Math.floor((at / video.duration) * SLICES);
       this.#seen[index].fill(1, slice(from), slice(time) + 1);
     });
