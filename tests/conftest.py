@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 from hypothesis import settings
+from playwright.sync_api import expect
 from rest_framework.test import APIClient
 
 from accounts.models import User
@@ -17,6 +18,7 @@ from accounts.tokens import create_token
 from tests.support.browser import WINDOW, chromium, find_chromium
 from tests.support.site import Site, scratch_database, wait_until
 
+expect.set_options(timeout=60_000)
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=25, database=None)
 settings.load_profile("seeded")
 

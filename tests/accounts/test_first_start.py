@@ -5,6 +5,7 @@ import urllib.request
 import pytest
 from playwright.sync_api import expect
 
+from tests.support.browser import create_owner
 from tests.support.site import Site
 
 
@@ -13,11 +14,7 @@ def test_first_start_makes_a_private_folder_and_a_one_time_owner_link(tmp_path, 
         server = site.serve()
         assert stat.S_IMODE((site.home / "secret").stat().st_mode) == 0o600
         page = new_page()
-        page.goto(site.link)
-        page.get_by_label("Username").fill("lab-owner")
-        for field in page.locator("[type=password]").all():
-            field.fill("seven plain words")
-        page.get_by_role("button", name="Create the account").click()
+        create_owner(page, site.link)
         page.get_by_label("Name").fill("<b>first</b>")
         page.get_by_role("button", name="Create").click()
         expect(page.locator("h1")).to_have_text("<b>first</b>")

@@ -27,6 +27,8 @@ def refuse_newer(executor: MigrationExecutor, what: str) -> None:
 
 def dump_database(path: Path) -> None:
     """One consistent moment, in the schema that the database has now, which may be an older one."""
+    if connection.in_atomic_block:
+        raise RuntimeError("A backup inside a transaction would wait for ever on that transaction's lock.")
     if connection.vendor == "sqlite":
         connection.ensure_connection()
         with closing(sqlite3.connect(path)) as target:
