@@ -11,6 +11,8 @@ from annotation.plans import plan_of
 from annotation.questions import CHECK_PHASES, REPORTS, standing
 from annotation.records import endings_of
 
+MARKS = {"converged": "✓ ", "exhausted": "■ "}
+
 
 @dataclass(frozen=True)
 class Cell:
@@ -18,6 +20,19 @@ class Cell:
     sample: int
     votes: int
     reason: str | None  # Why it ended.
+
+    @property
+    def state(self) -> str:
+        return self.reason or ("begun" if self.votes else "waiting")
+
+    @property
+    def text(self) -> str:
+        return f"{MARKS.get(self.state, '')}{self.votes or ''}"
+
+    @property
+    def label(self) -> str:
+        sample = f", sample {self.sample}" if self.sample else ""
+        return f"{self.task[:80]}{sample}: {self.votes} votes, {self.state}"
 
 
 @dataclass(frozen=True)
@@ -31,6 +46,14 @@ class Column:
 class Row:
     annotator: Annotator
     cells: list[Cell]
+
+    @property
+    def votes(self) -> int:
+        return sum(cell.votes for cell in self.cells)
+
+    @property
+    def ended(self) -> int:
+        return sum(cell.reason is not None for cell in self.cells)
 
 
 def board_columns(study: Study) -> list[Column]:

@@ -3,6 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
+from django.db.models import QuerySet
+
 from accounts.errors import UserError
 from accounts.models import Project
 from catalog.files.names import name_key
@@ -11,6 +13,11 @@ from catalog.names import Named, by_name
 from ranking.scheduling.strata import stratified_sample
 
 STRATA_TAGS = ("reasoning", "s", "d", "k")
+MOST_VALUES = 40
+
+
+def with_clips(rows: QuerySet[Named]) -> QuerySet[Named]:
+    return rows.filter(hidden=False, clips__replaced=False).distinct()
 
 
 def named(rows: Iterable[Named], names: Sequence[str], kind: str) -> list[Named]:
@@ -27,8 +34,7 @@ def choose_tasks(
 
     A tag is `NAME=VALUE`, and `type` counts as one. Values of one name are alternatives.
     """
-    with_clips = project.tasks.filter(hidden=False, clips__replaced=False).distinct()
-    tasks = sorted(list(picked) or with_clips, key=lambda task: task.pk)
+    tasks = sorted(list(picked) or with_clips(project.tasks.all()), key=lambda task: task.pk)
     wanted = defaultdict(set)
     for tag in tags:
         name, equals, value = tag.partition("=")
@@ -46,6 +52,15 @@ def choose_tasks(
         raise UserError(f"A sample of {sample:,} cannot be drawn from {len(tasks):,} tasks.")
     strata = [(task.type, *(_tags(task).get(name, "") for name in STRATA_TAGS)) for task in tasks]
     return [tasks[place] for place in stratified_sample(strata, sample, seed=0)]
+
+
+def project_tags(project: Project) -> list[str]:
+    """Each `NAME=VALUE` worth choosing by: of tags that have a few values, and not of those like ids."""
+    values = defaultdict(set)
+    for type, tags in project.tasks.filter(hidden=False).values_list("type", "tags"):
+        for name, value in ({"type": type} | tags).items():
+            values[name].add(value)
+    return sorted(f"{name}={v}" for name, known in values.items() if len(known) <= MOST_VALUES for v in known)
 
 
 def _tags(task: Task) -> Mapping[str, str]:

@@ -2,7 +2,7 @@
 
 from django.db import transaction
 
-from annotation.models import Lineup, Study
+from annotation.models import Lineup, Status, Study
 from annotation.models.setup import new_stamp
 from catalog import selection
 from catalog.revision import revision
@@ -20,7 +20,7 @@ def touch(study: Study) -> None:
 
 
 def follow_catalog(study: Study) -> None:
-    if not study.imported and study.catalog_stamp != revision(study.project_id):
+    if study.status != Status.CLOSED and study.catalog_stamp != revision(study.project_id):
         update_lineups(study)
 
 

@@ -1,6 +1,7 @@
 """A study's votes, as the frame that results are computed from and that is exported."""
 
 import hashlib
+from functools import lru_cache
 
 import polars as pl
 from django.db import connection
@@ -118,3 +119,14 @@ def finished(study: Study) -> set[tuple[str, str]] | None:
     task_of = dict(study.lineups.values_list("pk", "task__name"))
     people = dict(study.annotators.values_list("pk", "name"))
     return {(people[who], task_of[where]) for who, where in endings_of(study)}
+
+
+def vote_counts(project: Project) -> dict[int, int]:
+    """By study id, the votes that count and that rank a pair."""
+    stamps = revisions(project)
+    return {study.pk: _vote_count(study, stamps.get(study.pk, "")) for study in studies_of(project)}
+
+
+@lru_cache(maxsize=256)
+def _vote_count(study: Study, revision: str) -> int:
+    return int((study_votes(study)["winner"] != "unanswered").sum())

@@ -6,12 +6,14 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
 
 from accounts.deletion import confirm_deletion
 from accounts.errors import UserError
 from accounts.models import Project
 from accounts.names import clean_name
-from annotation.lineups import touch, update_lineups
+from annotation.choosing import with_clips
+from annotation.lineups import follow_catalog, touch, update_lineups
 from annotation.models import Assignment, Protocol, Status, Study, Undo, Vote
 from annotation.models.setup import new_nonce
 from annotation.plans import plan_of
@@ -31,6 +33,12 @@ def studies_of(project: Project) -> QuerySet[Study]:
     return project.studies.exclude(status=Status.IMPORTING).order_by("pk")
 
 
+def study_in(project: Project, study_id: int) -> Study:
+    study = get_object_or_404(studies_of(project), pk=study_id)
+    follow_catalog(study)
+    return study
+
+
 def find_study(project: Project, name: str) -> Study:
     studies = {name_key(study.name): study for study in studies_of(project)}
     if name_key(name) not in studies:
@@ -47,13 +55,14 @@ def create_study(
     *,
     tasks: Iterable[Task] | None = None,
     models: Iterable[VideoModel] | None = None,
+    open_link: bool = False,
     **settings: Any,
 ) -> Study:
-    """`settings` are fields of `Study`. By default it takes every task and model that is not hidden."""
-    study = Study(project=project, name=name, **settings)
+    """`settings` are fields of `Study`. By default it takes every task and model that has clips."""
+    study = Study(project=project, name=name, open_nonce=new_nonce() if open_link else "", **settings)
     _save(study)
-    study.tasks.set(project.tasks.filter(hidden=False) if tasks is None else tasks)
-    study.video_models.set(project.video_models.filter(hidden=False) if models is None else models)
+    study.tasks.set(with_clips(project.tasks.all()) if tasks is None else tasks)
+    study.video_models.set(with_clips(project.video_models.all()) if models is None else models)
     update_lineups(study)
     if not plan_of(study.pk, study.stamp).live:
         raise UserError(

@@ -1,3 +1,5 @@
+from typing import Any
+
 from rest_framework import serializers
 
 from annotation.keys import key_of
@@ -157,3 +159,8 @@ class RemarkSerializer(serializers.Serializer):
     choice = serializers.CharField()
     note = serializers.CharField()
     created = serializers.DateTimeField()
+
+
+def read(body: serializers.Serializer) -> dict[str, Any]:
+    body.is_valid(raise_exception=True)
+    return dict(body.validated_data)

@@ -15,6 +15,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from accounts.api.authentication import bearer_secret
+from annotation.api.study_serializers import read
 from annotation.errors import Conflict, Revoked, TooSoon
 from annotation.keys import annotator_of
 from annotation.media import stored_name
@@ -129,11 +130,6 @@ class AnnotatorView(APIView):
         assert isinstance(self.request.auth, Annotator)
         return self.request.auth
 
-    def read(self, serializer: type[serializers.Serializer]) -> dict[str, Any]:
-        body = serializer(data=self.request.data)
-        body.is_valid(raise_exception=True)
-        return dict(body.validated_data)
-
     def handle_exception(self, exc: Exception) -> Response:
         if isinstance(exc, TooSoon):
             return Response({"detail": str(exc), "wait": exc.wait}, exc.status)
@@ -155,14 +151,14 @@ class Votes(AnnotatorView):
     @extend_schema(request=VoteSerializer, responses={200: NextSerializer, 409: CONFLICT}, tags=["voting"])
     def post(self, request: Request) -> Response:
         """Sending the same vote again succeeds and stores nothing."""
-        return answer(cast_vote(self.annotator, **self.read(VoteSerializer)))
+        return answer(cast_vote(self.annotator, **read(VoteSerializer(data=request.data))))
 
 
 class Undos(AnnotatorView):
     @extend_schema(request=UndoSerializer, responses={200: NextSerializer, 409: CONFLICT}, tags=["voting"])
     def post(self, request: Request) -> Response:
         """Withdraws the latest vote. Its pair comes again as a new assignment."""
-        return answer(undo_vote(self.annotator, **self.read(UndoSerializer)))
+        return answer(undo_vote(self.annotator, **read(UndoSerializer(data=request.data))))
 
 
 class Media(AnnotatorView):
