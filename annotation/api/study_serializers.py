@@ -32,6 +32,8 @@ def ids(help_text: str) -> serializers.ListField:
 
 
 class StudySerializer(serializers.ModelSerializer):
+    protocol = serializers.CharField()
+    status = serializers.CharField()
     constants = serializers.DictField(child=serializers.FloatField())
     tasks: serializers.Field = serializers.PrimaryKeyRelatedField(many=True, read_only=True)
     models: serializers.Field = serializers.PrimaryKeyRelatedField(
