@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from ranking.comparisons import Comparisons, Floats, Ints, Outcome
-from ranking.elo import ELO_PER_UNIT
 from ranking.keys import count_by, group_rows
 from ranking.pairs import orient
 from ranking.standings import Leaderboard
@@ -50,15 +49,9 @@ class Gap:
 
 def gap(board: Leaderboard, model: str, other: str) -> Gap | None:
     """None unless both are on the board, and linked. The interval allows for their errors being shared."""
-    if (
-        not {model, other} <= set(board.models)
-        or (probability := board.probability_above(model, other)) is None
-    ):
+    if not {model, other} <= set(board.models):
         return None
-    group = board.groups[board[model].group - 1]
-    i, j, floors = (
-        group.models.index(model),
-        group.models.index(other),
-        ELO_PER_UNIT * group.intervals.gap_floors,
-    )
-    return Gap(board[model].elo - board[other].elo, float(floors[i, j]), -float(floors[j, i]), probability)
+    interval, probability = board.gap_interval(model, other), board.probability_above(model, other)
+    if interval is None or probability is None:
+        return None
+    return Gap(board[model].elo - board[other].elo, *interval, probability)

@@ -10,7 +10,9 @@ from typing import Any
 
 import matplotlib
 from matplotlib.figure import Figure
-from matplotlib.font_manager import fontManager
+from matplotlib.font_manager import fontManager, get_font
+from matplotlib.patheffects import Normal
+from matplotlib.text import Text
 
 from reports.charts import Bars, Chart, Curves, HeatMap, Intervals, Scatter
 from reports.charts.canvas import FONT_SIZE, PAPER, SCREEN, Ink
@@ -61,8 +63,23 @@ def _settings(ink: Ink) -> dict[Any, Any]:
     }
 
 
+@cache
+def _own_characters() -> frozenset[str]:
+    return frozenset(map(chr, get_font(fontManager.findfont("DejaVu Sans")).get_charmap()))
+
+
+def _outline_other_scripts(figure: Figure) -> None:
+    """Embedding a part of a Chinese font takes ten times as long as drawing the figure."""
+    for text in figure.findobj(Text):
+        if not _own_characters().issuperset(text.get_text()):
+            text.set_path_effects([Normal()])
+
+
 def chart_file(chart: Chart, format: str, *, dark: bool = False) -> bytes:
     ink, file = SCREEN if dark else PAPER, io.BytesIO()
     with _settings_in_use, matplotlib.rc_context(_settings(ink)):
-        _DRAW[type(chart)](chart, ink).savefig(file, format=format, metadata=UNDATED[format])
+        figure = _DRAW[type(chart)](chart, ink)
+        if format == "pdf":
+            _outline_other_scripts(figure)
+        figure.savefig(file, format=format, metadata=UNDATED[format])
     return file.getvalue()
