@@ -56,7 +56,7 @@ class ModelForm(forms.Form):
             required=False,
             empty_label="Itself",
             label="Counts as",
-            help_text="Merges its clips and votes into another model. Choose Itself to undo that at any time.",
+            help_text="Merges its clips and votes into another model. Choosing Itself undoes that.",
         )
 
 
@@ -68,7 +68,7 @@ class ImportOptionsForm(forms.Form):
     index_base = forms.ChoiceField(
         required=False,
         choices=[WORK_IT_OUT, ("0", "0"), ("1", "1")],
-        label="First file number",
+        label="The first prompt's file is number",
     )
     samples = forms.ChoiceField(
         required=False,

@@ -12,12 +12,17 @@ from pathlib import Path
 from typing import IO
 
 from accounts.errors import UserError
+from catalog.files.layouts.terms import VIDEO_SUFFIXES
 from catalog.limits import MAX_CLIP_BYTES, MAX_FILES, MAX_PATH_LENGTH, MAX_UNPACKED_BYTES, MAX_ZIP_RATIO
 
 Files = Mapping[str, Path]
 TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".json", ".jsonl", ".parquet", ".txt")
+PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".bmp", ".tif", ".tiff", ".avif")
+USEFUL_SUFFIXES = (*VIDEO_SUFFIXES, *TABLE_SUFFIXES, *PICTURE_SUFFIXES, ".zip")
 SMALL_ZIP_BYTES = 64 * 2**20  # Prompts do compress well, so the ratio counts only above this.
 UTF8_NAMES = 0x800
+PROMPTS_FILE = re.compile(r"([^/]+/)?(prompt[^/]*|[^/]*full_info\.json)", re.IGNORECASE)
+PROMPTS_FOLDER = re.compile(r"([^/]+/)?(prompts/[^/]+|tasks/.+\.json)", re.IGNORECASE)
 
 
 def tidy_path(path: str) -> str:
@@ -114,10 +119,9 @@ def tables_in(names: Collection[str]) -> list[str]:
 
 
 def likely_prompts(names: Collection[str]) -> list[str]:
-    """The files of a `prompts` folder, or else the only file near the top with `prompt` in its name."""
-    tables = [name for name in tables_in(names) if name.count("/") <= 2]
-    if foldered := [name for name in tables if name.lower().split("/")[-2:-1] == ["prompts"]]:
-        return foldered
-    named = [name for name in tables if re.search("prompt|full_info", name.lower().rpartition("/")[2])]
+    """The highest file named like `prompts.csv`, or else a `prompts` folder, or RAVEN's `tasks` folder."""
+    tables = tables_in(names)
+    named = [name for name in tables if PROMPTS_FILE.fullmatch(name)]
     highest = [name for name in named if name.count("/") == named[0].count("/")]
-    return highest if len(highest) == 1 else []
+    foldered = [name for name in tables if PROMPTS_FOLDER.fullmatch(name)]
+    return highest if len(highest) == 1 and highest[0] not in foldered else foldered

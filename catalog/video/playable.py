@@ -18,6 +18,7 @@ from catalog.video.survey import TICKS, Survey, has_wide_colour, survey, turns
 
 QUALITY = 12  # x264's constant rate factor; 18 is commonly taken as the edge of what can be seen.
 BT709 = 1
+BT601 = 5  # The matrix of most generated clips, so re-encoded ones are drawn in the same way as the rest.
 IDR_SLICE = 5
 
 
@@ -70,10 +71,10 @@ def _remux(source: Path, target: Path, matrix: int) -> bool:
 
 
 def _upright(frames: Iterable[av.VideoFrame], found: Survey) -> Iterator[av.VideoFrame]:
-    """The frames as they are meant to be seen, in BT.709 with square pixels and even sides."""
+    """The frames as they are meant to be seen, with square pixels and even sides."""
     first = found.first
     width, height = max(2, round(first.width * found.pixel_aspect)), first.height
-    scale = f"{width}:{height}:out_color_matrix=bt709:out_range=tv:flags=bicubic+accurate_rnd+full_chroma_int"
+    scale = f"{width}:{height}:out_color_matrix=bt470:out_range=tv:flags=bicubic+accurate_rnd+full_chroma_int"
     if has_wide_colour(first):
         scale += ":out_primaries=bt709:out_transfer=bt709:intent=perceptual"
     steps = [("scale", scale), ("format", "yuv420p"), ("crop", f"{width // 2 * 2}:{height // 2 * 2}:0:0")]
@@ -101,7 +102,7 @@ def _encode(source: Path, target: Path, found: Survey) -> None:
         stream = output.add_stream("libx264", rate, options)
         codec = stream.codec_context
         stream.time_base = codec.time_base = Fraction(1, TICKS)
-        codec.colorspace = codec.color_primaries = codec.color_trc = BT709
+        codec.colorspace, codec.color_primaries, codec.color_trc = BT601, BT709, BT709
         codec.color_range = ColorRange.MPEG
 
         def write(frame: av.VideoFrame | None) -> None:
@@ -123,7 +124,7 @@ def make_playable(source: Path, target: Path) -> Playable:
         return Playable("remuxed, with the pictures unchanged", found.times, found.duration, found.middle)
     encoded = target.with_suffix(".encoded")
     _encode(source, encoded, found)
-    _remux(encoded, target, BT709)
+    _remux(encoded, target, BT601)
     reasons = ", ".join(found.obstacles) or "an unusual H.264 stream"
     middle = next(_upright([found.middle], found))
     return Playable(f"re-encoded because of {reasons}", found.times, found.duration, middle)

@@ -13,7 +13,7 @@ from accounts.models import Project
 from catalog.api.import_serializers import PiecesSerializer
 from catalog.files.layouts.terms import Question
 from catalog.forms import FixForm, ImportOptionsForm
-from catalog.importing.bundles import tables_in
+from catalog.importing.bundles import USEFUL_SUFFIXES, tables_in
 from catalog.importing.outcomes import describe
 from catalog.importing.staging import StagedFiles, receive
 from catalog.importing.uploads import chosen_prompts, discard, plan_upload, set_options
@@ -41,7 +41,11 @@ def imports(request: HttpRequest, project: Project) -> HttpResponse:
     if request.method == "POST":
         return JsonResponse(_addresses(project.clip_imports.create()))
     recent = project.clip_imports.order_by("-pk")[:20]
-    return render(request, "catalog/imports.html", {"project": project, "tab": "import", "imports": recent})
+    return render(
+        request,
+        "catalog/imports.html",
+        {"project": project, "tab": "import", "imports": recent, "suffixes": USEFUL_SUFFIXES},
+    )
 
 
 @project_view()
@@ -107,7 +111,12 @@ def one_import(request: HttpRequest, project: Project, import_id: int) -> HttpRe
                 upload, {key: value for key, value in form.cleaned_data.items() if answering in (None, key)}
             )
             return redirect("catalog:one-import", project.pk, upload.pk)
-    context |= {"form": form, "file_count": len(files), "addresses": _addresses(upload)}
+    context |= {
+        "form": form,
+        "file_count": len(files),
+        "suffixes": USEFUL_SUFFIXES,
+        "addresses": _addresses(upload),
+    }
     if upload.state == ImportState.READY:
         context |= _review(upload)
     return render(request, "catalog/import.html", context)

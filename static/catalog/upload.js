@@ -52,8 +52,9 @@ async function upload(listing) {
   status.className = "";
   status.textContent = "Reading the folder…";
   try {
-    const files = (await listing).filter(({ path }) => !/(^|\/)\.[^.]/.test(path));
-    if (!files.length) throw new Error("There are no files in it.");
+    const suffixes = form.dataset.drop.split(" ");
+    const files = (await listing).filter(({ path }) => suffixes.some((suffix) => path.toLowerCase().endsWith(suffix)));
+    if (!files.length) throw new Error("There are no videos, prompts, pictures or zips in it.");
     addresses ||= await post(form.action);
     Object.assign(bar, { hidden: false, value: 0, max: files.reduce((sum, { file }) => sum + file.size, 1) });
     for (const { body, bytes } of requests(files)) {
