@@ -10,7 +10,6 @@ from contextlib import contextmanager
 from secrets import token_hex
 
 import polars as pl
-from catalog.revision import changing
 from django.conf import settings
 from django.db import connection, transaction
 from django.db.models import Model, OuterRef, Subquery
@@ -23,6 +22,7 @@ from annotation.models import Annotator, Assignment, Choice, Protocol, Status, S
 from catalog.files.names import name_key
 from catalog.linking import link, task_name
 from catalog.models import Brief, Task, VideoModel
+from catalog.revision import changing
 
 BATCH = 2_000
 CHOICES = {"model_a": Choice.LEFT.value, "model_b": Choice.RIGHT.value, "unanswered": Choice.SKIP.value}

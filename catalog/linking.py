@@ -87,7 +87,13 @@ def link(
     own = {"clip_id": pl.Int64, "own_task": pl.String, "own_model": pl.String, "own_clip": pl.String}
     links = pl.DataFrame(
         [
-            (*row, clip.id, clip.task if (row[0], clip.task) in tasks else None, clip.model, row[2] and clip.name)
+            (
+                *row,
+                clip.id,
+                clip.task if (row[0], clip.task) in tasks else None,
+                clip.model,
+                row[2] and clip.name,
+            )
             for row, clip in found.items()
         ],
         {**named.schema, **own},
@@ -104,7 +110,9 @@ def link(
     return frame.with_columns(task=task).drop("^own_.*$")
 
 
-def _catalog_tasks(project: Project, pairs: set[tuple[str, str]], prompts: Mapping[str, str]) -> set[tuple[str, str]]:
+def _catalog_tasks(
+    project: Project, pairs: set[tuple[str, str]], prompts: Mapping[str, str]
+) -> set[tuple[str, str]]:
     """Keeps each (file's task, clip's task), unless the file asks of those clips under other prompts too."""
     ours = dict(project.tasks.values_list("name", "brief__prompt"))
     theirs = {task_name(task): name_key(prompt) for task, prompt in prompts.items()}

@@ -11,13 +11,13 @@ from accounts.errors import UserError
 from accounts.models import Project
 from accounts.names import clean_name
 from annotation.importing import import_study
+from annotation.models import Study
 from catalog.files.names import name_key
 from catalog.files.reference import read_reference
 from catalog.files.scores import load_scores
 from catalog.files.sources import Source, source_name
 from catalog.files.votes import load_votes
 from judging.importing import import_scores, import_verdicts, share_in_both_orders
-from annotation.models import Study
 from judging.models import Judge
 from reports.models import Reference
 from reports.references import store_reference
@@ -78,12 +78,27 @@ def import_table(project: Project, upload: Upload) -> Receipt:
     return importers[upload.kind](project, name, upload)
 
 
-def _receipt(kind: Kind, stored: Sequence[Study | Judge | Reference], created: bool, frame: pl.DataFrame, notes: list[str]) -> Receipt:
+def _receipt(
+    kind: Kind,
+    stored: Sequence[Study | Judge | Reference],
+    created: bool,
+    frame: pl.DataFrame,
+    notes: list[str],
+) -> Receipt:
     models = pl.concat(column.unique() for column in frame.select("^model.*$")).n_unique()
     tasks = len(set(frame["task"].unique()) - {""}) if "task" in frame.columns else 0
     if "winner" in frame.columns and (unanswered := len(frame.filter(winner="unanswered"))):
         notes = [*notes, f"Unanswered rows, which are stored and left out of every ranking: {unanswered:,}."]
-    return Receipt(kind, [row.name for row in stored], [row.pk for row in stored], created, len(frame), models, tasks, notes)
+    return Receipt(
+        kind,
+        [row.name for row in stored],
+        [row.pk for row in stored],
+        created,
+        len(frame),
+        models,
+        tasks,
+        notes,
+    )
 
 
 def _votes(project: Project, name: str, upload: Upload) -> Receipt:
