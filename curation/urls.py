@@ -1,4 +1,6 @@
-from django.urls import URLPattern
+from django.urls import path
+
+from curation.views import review
 
 app_name = "curation"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [path("projects/<int:project_id>/curation/", review.review, name="review")]
