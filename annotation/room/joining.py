@@ -16,7 +16,7 @@ PARAMETERS = ("participant", "prolific_pid", "workerid", "participantid")
 
 def participant_in(request: HttpRequest) -> str:
     """A placeholder that the platform did not fill in, such as {{%PROLIFIC_PID%}}, is nobody's id."""
-    given = (value.strip() for name, value in request.GET.items() if name.lower() in PARAMETERS)
+    given = (request.GET.get(name, "").strip() for name in request.GET if name.lower() in PARAMETERS)
     return next((value for value in given if value and "{" not in value), "")
 
 
