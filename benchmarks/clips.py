@@ -94,9 +94,7 @@ def import_clips(folder: Path, count: int, counted_as: str) -> tuple[float, floa
 
 
 def beside_decoding(scratch: Path) -> None:
-    print(
-        "| Clips | Decode once | Import | Ratio | Ratio of CPU time | Cores busy | Again | Target: ratio ≤ 1.5 |"
-    )
+    print("| Clips | Decode once | Import | Ratio | CPU ratio | Cores busy | Again | Ratio ≤ 1.5 |")
     print("| --- " * 8 + "|")
     for name, (size, count) in WORKLOADS.items():
         draw_scenes(scenes := scratch / f"{name}.mp4", size, SECONDS + 1)
@@ -109,8 +107,8 @@ def beside_decoding(scratch: Path) -> None:
         first, cpu = import_clips(scratch / name, count, "added")
         again, _ = import_clips(scratch / name, count, "unchanged")
         print(
-            f"| {count} × {name}, {megabytes:.1f} MB each | {decoding:.1f} s | {first:.1f} s | {first / decoding:.2f} "
-            f"| {cpu / decoding_cpu:.2f} | {cpu / first:.1f} | {again:.1f} s "
+            f"| {count} × {name}, {megabytes:.1f} MB each | {decoding:.1f} s | {first:.1f} s "
+            f"| {first / decoding:.2f} | {cpu / decoding_cpu:.2f} | {cpu / first:.1f} | {again:.1f} s "
             f"| {'met' if first / decoding <= TARGET else 'missed'} |",
             flush=True,
         )

@@ -9,7 +9,7 @@ from pathlib import Path, PurePosixPath
 from accounts.errors import UserError
 from accounts.models import Project
 from catalog.files.layouts.manifests import PathEnds, read_manifest
-from catalog.files.layouts.matching import Matching, is_video, match_files
+from catalog.files.layouts.matching import Held, Matching, is_video, match_files
 from catalog.files.layouts.terms import Choices
 from catalog.files.names import name_key
 from catalog.files.prompts import Prompt, read_prompts
@@ -77,6 +77,20 @@ def _read_all(tables: Files, find: FindPicture, columns: Mapping[str, str]) -> l
     return prompts
 
 
+def _held(project: Project) -> Held:
+    rows = list(project.tasks.select_related("brief").order_by("pk"))
+    tasks = [
+        Prompt(name, task.brief.prompt if task.brief and name == task.name else "", tags=task.tags)
+        for task in rows
+        for name in filter(None, (task.name, task.imported_as))
+    ]
+    return Held(
+        tasks,
+        {key: task.name for key, task in by_name(rows).items()},
+        {key: model.name for key, model in by_name(project.video_models.all()).items()},
+    )
+
+
 def make_plan(
     project: Project,
     files: Files,
@@ -96,26 +110,4 @@ def make_plan(
     if not videos and not prompts:
         raise UserError("There are no video files and no prompts to import.")
     listed, absent = read_manifest(manifest[1], manifest[0], set(videos)) if manifest else (None, [])
-    rows = list(project.tasks.select_related("brief").order_by("pk"))
-    tasks, models = by_name(rows), by_name(project.video_models.all())
-    existing = [
-        Prompt(name, task.brief.prompt if task.brief and name == task.name else "", tags=task.tags)
-        for task in rows
-        for name in filter(None, (task.name, task.imported_as))
-    ]
-    found = match_files(videos, prompts, choices, existing=existing, models=models, manifest=listed)
-
-    @cache
-    def task_name(name: str) -> str:
-        return getattr(tasks.get(name_key(name)), "name", name)
-
-    @cache
-    def model_name(name: str) -> str:
-        return getattr(models.get(name_key(name)), "name", name)
-
-    matches = {
-        path: replace(m, model=model_name(m.model), task=task_name(m.task))
-        for path, m in found.matches.items()
-    }
-    prompts = [replace(prompt, task=task_name(prompt.task)) for prompt in found.prompts]
-    return Plan(files, replace(found, matches=matches, prompts=prompts), absent)
+    return Plan(files, match_files(videos, prompts, choices, _held(project), listed), absent)

@@ -77,6 +77,13 @@ def test_importing_again_changes_nothing_even_after_edits(run, folder):
     assert (revision(project.pk), shown(), Brief.objects.count()) == before
 
 
+def test_a_model_under_its_old_and_new_name_fills_each_place_once(run, folder):
+    run(folder)
+    rename(VideoModel.objects.get(name="b"), "c")
+    draw_video(folder / "c/t1.mp4", 0.9)
+    assert [problem["file"] for problem in run(folder)["unmatched"]] == ["c/t1.mp4"]
+
+
 def test_changed_files_and_prompts_make_new_versions(run, folder):
     run(folder)
     draw_video(folder / "a/t2.mp4", 0.9)

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from accounts.errors import UserError
-from catalog.files.layouts.matching import match_files
+from catalog.files.layouts.matching import Held, match_files
 from catalog.files.layouts.terms import Choices, Question
 from catalog.files.prompts import Prompt
 
@@ -17,7 +17,7 @@ FOX, FACADES, ALLEY = TEXTS
 
 
 def placed(paths, prompts=(), existing=(), **choices):
-    found = match_files(list(paths), prompts, Choices(**choices), existing=existing)
+    found = match_files(list(paths), prompts, Choices(**choices), Held(existing, {}, {}))
     texts = {prompt.task: prompt.prompt for prompt in (*existing, *found.prompts)}
     matches = {path: (m.model, texts.get(m.task, m.task), m.sample) for path, m in found.matches.items()}
     return matches | dict.fromkeys(found.unmatched)

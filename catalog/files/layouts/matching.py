@@ -1,4 +1,4 @@
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from accounts.errors import UserError
@@ -13,6 +13,15 @@ from catalog.files.names import name_key
 from catalog.files.prompts import Prompt
 
 MAX_SAMPLE = 2**31 - 1
+
+
+@dataclass(frozen=True)
+class Held:
+    """What a project holds already. Names are by `name_key`, earlier names included."""
+
+    tasks: Sequence[Prompt]
+    task_names: Mapping[str, str]
+    model_names: Mapping[str, str]
 
 
 @dataclass(frozen=True)
@@ -50,12 +59,12 @@ def _match_tasks(
 
 
 def _settled(
-    paths: Sequence[str], found: dict[str, Match], reason: str
+    paths: Sequence[str], found: dict[str, Match], reason: str, held: Held
 ) -> tuple[dict[str, Match], dict[str, str]]:
     """One spelling for each name, and one file for each place."""
     matches: dict[str, Match] = {}
     unmatched, places = {}, dict[tuple[str, str, int], str]()
-    models, tasks = dict[str, str](), dict[str, str]()
+    models, tasks = dict(held.model_names), dict(held.task_names)
     # Of `a.mp4` and `a.gif`, the first is the clip and the second its preview.
     for path in sorted(paths, key=lambda path: VIDEO_SUFFIXES.index(path[path.rfind(".") :].lower())):
         try:
@@ -91,22 +100,24 @@ def match_files(
     paths: Sequence[str],
     prompts: Sequence[Prompt],
     choices: Choices,
-    *,
-    existing: Sequence[Prompt] = (),
-    models: Collection[str] = (),
+    held: Held,
     manifest: Mapping[str, Match] | None = None,
 ) -> Matching:
-    """`existing` and `models` are what the project holds already. Raises Question where it must guess."""
+    """Raises Question where it would have to guess."""
+    existing = held.tasks
     listed = with_names(prompts, existing)
+    renamed = [
+        replace(prompt, task=held.task_names.get(name_key(prompt.task), prompt.task)) for prompt in listed
+    ]
     tasks, groups = KnownTasks(listed or existing), group_names([*listed, *existing])
     if manifest is not None or not paths:
         found = {path: replace(m, task=tasks.find(m.task) or m.task) for path, m in (manifest or {}).items()}
-        settled = _settled(paths, {**found, **choices.fixes}, "The manifest does not list it.")
-        return Matching("manifest" if paths else "prompts alone", listed, *settled)
+        settled = _settled(paths, {**found, **choices.fixes}, "The manifest does not list it.", held)
+        return Matching("manifest" if paths else "prompts alone", renamed, *settled)
     if choices.pattern:
         layout, files = choices.pattern, name_by_pattern(paths, choices.pattern, choices.model)
     else:
-        layout, files = name_by_folders(paths, choices, tasks, set(map(name_key, models)), groups)
+        layout, files = name_by_folders(paths, choices, tasks, held.model_names, groups)
     if listed:
         found = _match_tasks(files, listed, tasks, choices, any(prompt.task for prompt in prompts))
         if rest := [file for file in files if file.path not in found]:
@@ -114,7 +125,7 @@ def match_files(
     else:
         found = _match_existing(files, existing, choices)
         found |= match_unlisted([file for file in files if file.path not in found], choices.samples, groups)
-    matches, unmatched = _settled(paths, {**found, **choices.fixes}, "No prompt matches its name.")
+    matches, unmatched = _settled(paths, {**found, **choices.fixes}, "No prompt matches its name.", held)
     misfits = set(paths) - {file.path for file in files} - set(choices.fixes)
     unmatched |= dict.fromkeys(misfits, f"Its path does not fit {layout}.")
-    return Matching(layout, listed, matches, unmatched)
+    return Matching(layout, renamed, matches, unmatched)
