@@ -11,7 +11,7 @@ from annotation.plans import plan_of
 from annotation.questions import CHECK_PHASES, REPORTS, standing
 from annotation.records import endings_of
 
-MARKS = {"converged": "✓ ", "exhausted": "■ "}
+WORDS = {"exhausted": "no pair left", "begun": "under way"}
 
 
 @dataclass(frozen=True)
@@ -27,12 +27,7 @@ class Cell:
 
     @property
     def text(self) -> str:
-        return f"{MARKS.get(self.state, '')}{self.votes or ''}"
-
-    @property
-    def label(self) -> str:
-        sample = f", sample {self.sample}" if self.sample else ""
-        return f"{self.task[:80]}{sample}: {self.votes} votes, {self.state}"
+        return f"{self.votes} · {WORDS.get(self.state, self.state)}" if self.state != "waiting" else "–"
 
 
 @dataclass(frozen=True)

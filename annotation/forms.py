@@ -8,7 +8,7 @@ from accounts.models import Project
 from annotation.choosing import choose_tasks, project_tags, with_clips
 from annotation.models import CheckPair, Protocol, Study
 from annotation.protocols import OPENERS
-from annotation.studies import FIXED, MAX_WATCH
+from annotation.studies import FIXED, MAX_WATCH, has_votes
 from ranking.scheduling.constants import Constants, read_constants
 
 PROTOCOLS = {
@@ -89,7 +89,7 @@ class StudyForm(forms.ModelForm):
         self.initial["models"] = list(
             study.video_models.all() if study.pk else with_clips(project.video_models.all())
         )
-        current, self.begun = read_constants(study.constants), bool(study.pk and study.assignments.exists())
+        current, self.begun = read_constants(study.constants), bool(study.pk and has_votes(study))
         for constant in fields(Constants):
             kind = forms.IntegerField if constant.type is int else forms.FloatField
             self.fields[constant.name] = kind(

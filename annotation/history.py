@@ -35,9 +35,10 @@ def histories(study: Study, annotator: Annotator | None = None, task: Task | Non
     for who, where, *vote in list(asked.order_by("pk").values_list(*columns)):
         if contest := plan.contests.get(where):
             answers[who, where].append(as_answer(contest, *vote))
+    tasks = dict(study.lineups.values_list("pk", "task__name"))
     people, endings, found = study.annotators.in_bulk(), endings_of(study), []
     for (who, where), given in sorted(answers.items()):
         points = convergence(first_state(plan, where, seed_of(plan, people[who])), given)
-        name = plan.contests[where].row.task.name
+        name = tasks[where]
         found.append(History(people[who].name, name, endings.get((who, where)), len(points), points))
     return found

@@ -24,7 +24,7 @@ def key_of(annotator: Annotator) -> str:
 
 def annotator_of(key: str) -> Annotator | None:
     """Whose key this is. They may have been revoked."""
-    for annotator in Annotator.objects.select_related("study").filter(pk=_id_in(key)):
+    for annotator in Annotator.objects.filter(pk=_id_in(key)):
         if constant_time_compare(key, key_of(annotator)):
             return annotator
     return None

@@ -28,6 +28,7 @@ def follow_catalog(study: Study) -> None:
 def update_lineups(study: Study) -> None:
     study.catalog_stamp = revision(study.project_id)
     Study.objects.filter(pk=study.pk).update(catalog_stamp=study.catalog_stamp)
+    touch(study)
     briefs = dict(study.tasks.values_list("pk", "brief"))
     models = list(study.video_models.values_list("pk", flat=True))
     chosen = {
@@ -49,8 +50,6 @@ def update_lineups(study: Study) -> None:
             changed.append(row)
     Lineup.objects.bulk_create(new)
     Lineup.objects.bulk_update(changed, FOLLOWED, batch_size=100)
-    if new or changed or study.check_pairs.exists():
-        touch(study)
 
 
 def _seat(study: Study, row: Lineup, model_of: dict[int, int]) -> None:

@@ -73,7 +73,7 @@ class Plan:
 @lru_cache(maxsize=32)
 def plan_of(study_id: int, stamp: int) -> Plan:
     study = Study.objects.select_related("project").get(pk=study_id)
-    contests = {row.pk: Contest(row) for row in study.lineups.select_related("task").order_by("pk")}
+    contests = {row.pk: Contest(row) for row in study.lineups.order_by("pk")}
     checks = list(
         study.check_pairs.filter(retired=False).select_related("better__task", "worse").order_by("pk")
     )

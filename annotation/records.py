@@ -1,6 +1,7 @@
 """A study's votes, as the frame that results are computed from and that is exported."""
 
 import hashlib
+from collections import defaultdict
 from functools import lru_cache
 
 import polars as pl
@@ -50,12 +51,12 @@ def study_votes(study: Study, everything: bool = False) -> pl.DataFrame:
     `everything` adds checks, undone votes, excluded annotators and hidden tasks and models, with more
     columns, of which `left_out` says why a vote does not count.
     """
-    project = study.project
+    project, rows = study.project, vote_rows(study, details=everything)
     people = list(study.annotators.values_list("pk", "name", "excluded"))
     models, shown = model_names(project), list(model_names(project, hidden=False))
     tasks = task_names(project)
     clips = _clip_names(project, tasks)
-    votes = vote_rows(study, details=everything).with_columns(
+    votes = rows.with_columns(
         model_a=_named("left_model", models),
         model_b=_named("right_model", models),
         rater=_named("annotator", {pk: name for pk, name, _ in people}),
@@ -116,9 +117,16 @@ def finished(study: Study) -> set[tuple[str, str]] | None:
     """The annotators and tasks, by name, whose work has ended. An imported study cannot say."""
     if study.imported:
         return None
-    task_of = dict(study.lineups.values_list("pk", "task__name"))
-    people = dict(study.annotators.values_list("pk", "name"))
-    return {(people[who], task_of[where]) for who, where in endings_of(study)}
+    ended, people = endings_of(study), dict(study.annotators.values_list("pk", "name"))
+    task_of, live = {}, defaultdict(list)
+    for pk, task, clips, gone in study.lineups.values_list("pk", "task__name", "clips", "gone"):
+        task_of[pk] = task
+        live[task] += [pk] * (len(clips) - len(gone) > 1)
+    return {
+        (people[who], task_of[where])
+        for who, where in ended
+        if all((who, sample) in ended for sample in live[task_of[where]])
+    }
 
 
 def vote_counts(project: Project) -> dict[int, int]:

@@ -144,9 +144,12 @@ def _brief(plan: Plan, pk: int | None) -> Brief:
 
 def _progress(turn: Turn) -> Progress:
     pairs_left, tasks_done, tasks = turn.seat.schedule.outlook()
-    left = max(pairs_left * len(turn.plan.aspects), turn.pending is not None)
+    # Checks to come are counted from the start, so that the numbers do not stall on one and give it away.
+    left = max(
+        pairs_left * len(turn.plan.aspects) + turn.seat.checks_left(pairs_left), turn.pending is not None
+    )
     seconds = round(left * statistics.median(turn.pace)) if len(turn.pace) >= PACE_NEEDS else None
-    return Progress(turn.seat.votes, left, tasks_done, tasks, seconds)
+    return Progress(len(turn.seat.answers) - turn.seat.practised, left, tasks_done, tasks, seconds)
 
 
 def _feedback(plan: Plan, answer: Answered) -> Feedback | None:

@@ -50,4 +50,6 @@ def read_ticket(annotator: Annotator, aspects: list[str], ticket: str) -> tuple[
     if not (content := unseal(annotator, "assignment", ticket)):
         return None
     position, phase, aspect, min_watch, *ids = TICKET.unpack(content)
+    if aspect >= len(aspects):
+        return None
     return position, Question._make([PHASES[phase], aspects[aspect], min_watch, *(pk or None for pk in ids)])

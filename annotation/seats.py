@@ -24,6 +24,7 @@ class Seat:
     schedule: Schedule
     answers: tuple[Answered, ...]
     votes: int  # The answers that are not checks.
+    practised: int
     checked: frozenset[int]  # The check pairs that are answered.
 
     @cached_property
@@ -42,7 +43,16 @@ class Seat:
             schedule=self.schedule.after(question, answer.choice) if steers else self.schedule,
             answers=(*self.answers, answer),
             votes=self.votes + (not question.is_check),
+            practised=self.practised + (question.phase == Phase.PRACTICE),
             checked=self.checked | {question.check_pair_id} if question.check_pair_id else self.checked,
+        )
+
+    def checks_left(self, pairs_left: int) -> int:
+        """About how many gold pairs and repeats will come among that many pairs."""
+        study = self.plan.study
+        gold = self._slots(Phase.GOLD, study.gold_every, pairs_left)
+        return min(gold, len(self._unseen(Phase.GOLD))) + self._slots(
+            Phase.REPEAT, study.repeat_every, pairs_left
         )
 
     def _next_aspect(self) -> Question | None:
@@ -64,7 +74,9 @@ class Seat:
         return self._ask(pairs[0]) if pairs else None
 
     def _gold(self, task_id: int) -> Question | None:
-        if not self._due(Phase.GOLD, self.plan.study.gold_every) or not (pairs := self._unseen(Phase.GOLD)):
+        if not self._slots(Phase.GOLD, self.plan.study.gold_every, 1) or not (
+            pairs := self._unseen(Phase.GOLD)
+        ):
             return None
         # One from the task at hand does not stand out.
         return self._ask(
@@ -72,7 +84,7 @@ class Seat:
         )
 
     def _repeat(self) -> Question | None:
-        if not self._due(Phase.REPEAT, self.plan.study.repeat_every):
+        if not self._slots(Phase.REPEAT, self.plan.study.repeat_every, 1):
             return None
         repeated = {answer.question.repeats for answer in self.answers[-REPEAT_FURTHEST:]}
         earlier = [
@@ -88,12 +100,18 @@ class Seat:
         position, question = earlier[draw(self.seed, "repeat", self.votes) % len(earlier)]
         return question.swapped()._replace(phase=Phase.REPEAT.value, repeats=position)
 
-    def _due(self, phase: str, every: int) -> bool:
-        """Once in each run of `every` votes, at a place that the annotator cannot foresee."""
-        if not every or (self.answers and self.answers[-1].question.phase in (phase, Phase.REPEAT)):
-            return False
+    def _slots(self, phase: str, every: int, pairs_ahead: int) -> int:
+        """The checks before the next few pairs: one in each run of `every`, at an unforeseeable place."""
+        if not every:
+            return 0
+
+        def before(pairs: int) -> int:
+            runs, place = divmod(pairs, every)
+            return runs + (place > draw(self.seed, phase, runs) % every)
+
         pairs = self.votes // len(self.plan.aspects)
-        return pairs % every == draw(self.seed, phase, pairs // every) % every
+        just_checked = bool(self.answers) and self.answers[-1].question.phase in (phase, Phase.REPEAT)
+        return max(0, before(pairs + pairs_ahead) - before(pairs + just_checked))
 
     def _ask(self, pair: CheckPair) -> Question:
         task = pair.better.task
@@ -121,5 +139,6 @@ def load_seat(plan: Plan, annotator: Annotator, endings: dict[int, str]) -> Seat
         OPENERS[plan.study.protocol](plan, annotator, steering, endings),
         tuple(answers),
         votes=sum(not answer.question.is_check for answer in answers),
+        practised=sum(answer.question.phase == Phase.PRACTICE for answer in answers),
         checked=frozenset(pk for answer in answers if (pk := answer.question.check_pair_id)),
     )

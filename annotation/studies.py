@@ -15,7 +15,7 @@ from accounts.names import clean_name
 from annotation.choosing import with_clips
 from annotation.lineups import follow_catalog, touch, update_lineups
 from annotation.models import Assignment, Protocol, Status, Study, Undo, Vote
-from annotation.models.setup import new_nonce
+from annotation.models.setup import new_nonce, new_stamp
 from annotation.plans import plan_of
 from annotation.protocols import OPENERS
 from catalog.files.names import name_key
@@ -88,9 +88,11 @@ def change_study(
     if study.imported and (changed - {"name"} or tasks or models or open_link):
         raise UserError("This study was imported from a file. Only its name can change.")
     if fixed := [name for name in FIXED if name in changed]:
-        if study.assignments.exists():
+        study.annotators.update(stamp=new_stamp())  # Waits for any vote that is being stored.
+        if has_votes(study):
             what = fixed[0].replace("_", " ")
             raise UserError(f"Voting has begun, so the setting {what!r} cannot change. Make a new study.")
+        study.assignments.all().delete()
         study.lineups.all().delete()
     for name in changed:
         setattr(study, name, settings[name])
@@ -105,6 +107,10 @@ def change_study(
         study.video_models.set(models)
     if study.status != Status.CLOSED or fixed:
         update_lineups(study)
+
+
+def has_votes(study: Study) -> bool:
+    return study.assignments.filter(vote__isnull=False).exists()
 
 
 def delete_study(study: Study, typed_name: str) -> None:

@@ -3,8 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from datetime import datetime
-from functools import lru_cache
+from functools import cache, lru_cache
 
+from django.db import connection
 from django.db.models import OuterRef, Subquery
 from django.utils import timezone
 
@@ -50,20 +51,28 @@ def _slot(annotator_id: int) -> dict[str, Turn]:
     return {}
 
 
+@cache
+def _locking_query() -> str:
+    """Building this query takes a fifth of a vote's time, so it is built once."""
+    catalog = Subquery(Revision.objects.filter(project=OuterRef("study__project")).values("stamp"))
+    row = Annotator.objects.select_for_update(of=["self"], no_key=True).filter(pk=0)
+    columns = "revoked", "stamp", "study__stamp", "study__catalog_stamp"
+    return row.values_list(*columns, catalog).query.sql_with_params()[0]
+
+
 def lock_turn(annotator: Annotator) -> Turn:
     """Call in a transaction. Other requests of this annotator wait for its end."""
-    catalog = Subquery(Revision.objects.filter(project=OuterRef("study__project")).values("stamp"))
-    rows = Annotator.objects.select_for_update(of=["self"], no_key=True).filter(pk=annotator.pk)
-    found = list(rows.values_list("revoked", "stamp", "study__stamp", "study__catalog_stamp", catalog))
-    if not found or found[0][0]:
+    with connection.cursor() as cursor:
+        cursor.execute(_locking_query(), [annotator.pk])
+        found = cursor.fetchone()
+    if not found or found[0]:
         raise Revoked
-    _, stamp, study_stamp, followed, catalog_stamp = found[0]
+    _, stamp, study_stamp, followed, catalog_stamp = found
     plan = plan_of(annotator.study_id, study_stamp)
     if plan.study.imported:
         raise Conflict("This study was imported from a file, and takes no votes.")
     if followed != (catalog_stamp or "") and plan.study.status != Status.CLOSED:
         update_lineups(study := Study.objects.get(pk=annotator.study_id))
-        study.refresh_from_db(fields=["stamp"])
         plan = plan_of(study.pk, study.stamp)
     kept = _slot(annotator.pk).get("turn")
     # Stamps are random, so what a failed transaction left here never matches.

@@ -1,5 +1,6 @@
 """The three things that an annotator does. Each is one transaction, and gives the turn that follows."""
 
+import math
 from dataclasses import replace
 
 from django.db import transaction
@@ -11,8 +12,10 @@ from annotation.models import Annotator, Assignment, Status, Undo, Vote
 from annotation.questions import REPORTS, Answered, Question
 from annotation.sealing import read_ticket
 from annotation.turns import PACE_WINDOW, Turn, assign, load_turn, lock_turn, serve
+from catalog.models import Clip
 
 MAX_NOTE_LENGTH = 2000
+MAX_SECONDS = 24 * 3600  # A longer time on one pair is stored as this.
 CLOSED = "The study has been closed, so this was not stored."
 
 
@@ -49,15 +52,19 @@ def cast_vote(
         raise UserError(f"The choice must be one of: {', '.join(choices)}.")
     if len(note) > MAX_NOTE_LENGTH:
         raise UserError(f"The note is longer than the limit of {MAX_NOTE_LENGTH:,} characters.")
+    if not all(0 <= number < math.inf for number in (seconds, played, watched) if number is not None):
+        raise UserError("Times and shares must be numbers, from 0 up.")
     if choice not in REPORTS:
         _require_watching(turn, question, played)
 
     if not turn.pending or turn.pending.question != question:
         # The page showed a preloaded pair, and the study changed meanwhile. What was seen counts.
+        _require_existing(turn, question)
         turn = assign(turn, question)
     assert turn.pending
     if seconds is None:
         seconds = (timezone.now() - turn.pending.served).total_seconds()
+    seconds = max(0, min(seconds, MAX_SECONDS))
     Vote.objects.create(
         assignment_id=turn.pending.pk, choice=choice, note=note.strip(), seconds=seconds, watched=watched
     )
@@ -104,10 +111,16 @@ def _stored(turn: Turn, position: int, question: Question) -> Assignment:
     return row
 
 
+def _require_existing(turn: Turn, question: Question) -> None:
+    clips = Clip.objects.filter(pk__in=[question.left_clip_id, question.right_clip_id])
+    if clips.count() < 2 or (question.lineup_id and question.lineup_id not in turn.plan.contests):
+        raise Conflict("This pair is no longer part of the study.")
+
+
 def _require_watching(turn: Turn, question: Question, played: float | None) -> None:
     least = min(question.min_watch, turn.plan.study.min_watch)
     if played is not None and played < least:
-        raise TooSoon(least, least - played)
+        raise UserError(f"Play both clips for at least {least:g} s before you vote.")
     # A player shows a preloaded pair before it is served, but not before it was offered as a candidate.
     served = turn.pending.served if turn.pending and turn.pending.question == question else None
     since = served if served and played is None else turn.previewed or served

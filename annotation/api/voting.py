@@ -25,8 +25,6 @@ from annotation.turns import Turn
 from annotation.voting import MAX_NOTE_LENGTH, cast_vote, next_turn, undo_vote
 from catalog.sending import send_stored
 
-A_YEAR = 365 * 24 * 3600
-
 
 class AnnotatorKey(BaseAuthentication):
     def authenticate(self, request: Request) -> tuple[None, Annotator]:
@@ -55,7 +53,7 @@ class UndoSerializer(serializers.Serializer):
 class VoteSerializer(UndoSerializer):
     choice = serializers.ChoiceField(Choice.values)
     note = serializers.CharField(max_length=MAX_NOTE_LENGTH, required=False, allow_blank=True)
-    seconds = serializers.FloatField(min_value=0, max_value=A_YEAR, required=False)
+    seconds = serializers.FloatField(min_value=0, required=False)
     watched = serializers.FloatField(min_value=0, max_value=1, required=False)
 
 

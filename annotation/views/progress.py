@@ -32,7 +32,14 @@ CHANGES = {
 def _board(request: HttpRequest, study: Study) -> dict[str, Any]:
     page = Paginator(study.annotators.order_by("pk"), PEOPLE_PER_PAGE).get_page(request.GET.get("page"))
     columns = board_columns(study)
-    return {"page": page, "columns": columns, "rows": board_rows(study, list(page), columns)}
+    rows = board_rows(study, list(page), columns)
+    by_task = Paginator(list(zip(*(row.cells for row in rows), strict=True)), ROWS_PER_PAGE)
+    return {
+        "page": page,
+        "columns": columns,
+        "rows": rows,
+        "tasks": by_task.get_page(request.GET.get("tasks")),
+    }
 
 
 @study_view()

@@ -55,7 +55,7 @@ def test_a_researcher_runs_a_study_from_the_browser(owner_page, project):
     assert study.constants == {}
     voter = Voter(study)
     assert voter.finish() == 3
-    expect(page.locator(".board .exhausted")).to_have_text("■ 3", timeout=60_000)
+    expect(page.locator(".board .exhausted")).to_have_text("3 · no pair left", timeout=60_000)
 
     page.get_by_role("link", name="Checks").click()
     page.get_by_role("group", name="model-00").get_by_label("Better").check()

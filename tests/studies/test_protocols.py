@@ -15,6 +15,7 @@ from annotation.studies import change_study, create_study
 from annotation.voting import cast_vote, next_turn, undo_vote
 from catalog.briefs import save_task
 from catalog.clips import set_excluded
+from catalog.revision import changing
 from tests.support.catalog import fill_project
 from tests.support.studies import Voter
 
@@ -145,3 +146,19 @@ def test_the_protocol_is_fixed_once_voting_begins(make_study):
     assert len(study_votes(study).filter(phase="cold_start")) == 8
     with pytest.raises(UserError, match="Voting has begun"):
         change_study(study, protocol="all-pairs")
+
+
+def test_a_deleted_task_is_left_behind_even_by_a_vote_on_its_way(project, study, voter):
+    with changing(project.pk):
+        voter.row.task.delete()
+    assert voter.post("votes", voter.shown["assignment"], choice="tie").status_code == 409
+    assert voter.next()["task"] == "task-001"
+    assert voter.finish() == 6
+
+
+def test_looking_at_a_pair_does_not_fix_the_protocol(study, voter):
+    change_study(study, protocol="all-pairs")
+    assert voter.post("votes", voter.shown["assignment"], choice="tie").status_code == 409
+    voter.next()
+    assert voter.finish() == 12
+    assert set(study_votes(study)["phase"]) == {"all_pairs"}

@@ -69,3 +69,14 @@ def test_a_model_whose_size_or_length_gives_it_away_is_named(project):
         "model-01 can be told by its resolution: its clips are 64×96.",
         "model-02 can be told by its length: its clips are about 3 s long.",
     ]
+
+
+def test_the_progress_moves_alike_after_a_gold_pair_and_after_a_vote(make_study):
+    study = make_study(gold_every=4)
+    for worse in make_study.filled.clips[1:3]:
+        add_check_pair(study, "gold", make_study.filled.clips[0].pk, worse.pk)
+    voter, seen = Voter(study), []
+    while progress := voter.shown.get("progress"):
+        seen.append((progress["votes"], progress["votes_left"]))
+        voter.vote()
+    assert seen == [(votes, 14 - votes) for votes in range(14)]

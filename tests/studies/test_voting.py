@@ -4,6 +4,7 @@ import pytest
 from django.db import IntegrityError, transaction
 from django.db.models import F
 
+from accounts.errors import UserError
 from annotation.errors import TooSoon
 from annotation.models import Assignment, Undo, Vote
 from annotation.people import change_annotator, invite
@@ -48,7 +49,14 @@ def test_the_same_vote_again_stores_nothing_and_another_conflicts(voter):
 
 
 @pytest.mark.parametrize(
-    "body", [{"choice": "both_good"}, {"choice": "up"}, {}, {"choice": "tie", "watched": 2}]
+    "body",
+    [
+        {"choice": "both_good"},
+        {"choice": "up"},
+        {"choice": "tie", "seconds": "NaN"},
+        {},
+        {"choice": "tie", "watched": 2},
+    ],
 )
 def test_a_bad_vote_is_refused(voter, body):
     assert voter.post("votes", voter.shown["assignment"], **body).status_code == 400
@@ -106,7 +114,7 @@ def test_a_vote_on_a_preloaded_pair_is_not_too_soon(make_study):
     with pytest.raises(TooSoon):
         cast_vote(annotator, shown.pair.assignment, "left", played=300)
     let_time_pass(600)
-    with pytest.raises(TooSoon):
+    with pytest.raises(UserError, match="at least 300 s"):
         cast_vote(annotator, shown.pair.assignment, "left", played=299)
     cast_vote(annotator, shown.pair.assignment, "left", played=300)
     cast_vote(annotator, shown.upcoming["left"].assignment, "tie", played=300, seconds=301, watched=0.5)
