@@ -31,7 +31,7 @@ def _saved(picture: Image.Image, format: str, quality: int = JPEG_QUALITY) -> by
 def frame_jpeg(frame: av.VideoFrame, longest_side: int | None) -> bytes:
     width, height = fitted(frame.width, frame.height, longest_side)
     plane = frame.reformat(width, height, "rgb24", interpolation=FAITHFUL, threads=1).planes[0]
-    picture = Image.frombuffer("RGB", (width, height), memoryview(plane), "raw", "RGB", plane.line_size, 1)
+    picture = Image.frombuffer("RGB", (width, height), bytes(plane), "raw", "RGB", plane.line_size, 1)
     return _saved(picture, "JPEG")
 
 

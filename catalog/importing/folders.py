@@ -39,7 +39,7 @@ def prompt_tables(named: Sequence[Path], files: Files) -> dict[str, Path]:
     """The files that were named, or are in a folder that was named, or else those among the clips."""
     if not named:
         return {name: files[name] for name in likely_prompts(files)}
-    tables = {}
+    tables: dict[str, Path] = {}
     for path in named:
         if path.is_dir():
             inside = folder_files(path)

@@ -21,7 +21,7 @@ from catalog.revision import changing
 
 Progress = Callable[[int, int], None]
 Place = tuple[str, str, int]
-WORKERS = min(16, os.cpu_count() or 1)
+WORKERS = min(16, os.cpu_count() or 1) + 2  # The spare ones fill the waits for the disk.
 CLIPS_PER_WRITE = 200
 SECONDS_PER_WRITE = 2
 

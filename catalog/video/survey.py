@@ -58,7 +58,7 @@ def _measure(frames: Iterable[av.VideoFrame], middle_time: float) -> Survey:
         elif frame.time is None or (time := frame.time - start) < times[-1] + 1 / TICKS:
             time, obstacles["broken timestamps"] = times[-1] + step, True
         if frame.duration and frame.time_base:
-            step = max(float(frame.duration * frame.time_base), 1 / TICKS)
+            step = max(frame.duration * float(frame.time_base), 1 / TICKS)
         elif times:
             step = time - times[-1]
         if (frame.width, frame.height, frame.format.name) != (first.width, first.height, first.format.name):

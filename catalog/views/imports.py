@@ -1,3 +1,4 @@
+from itertools import chain
 from typing import Any
 
 from django.forms import formset_factory
@@ -55,8 +56,7 @@ def pieces(request: HttpRequest, project: Project, import_id: int) -> JsonRespon
     upload = _find(project, import_id)
     try:
         if request.FILES:
-            data = request.POST.copy()
-            data.update(request.FILES)
+            data = dict(chain(request.POST.lists(), request.FILES.lists()))
             if not (sent := PiecesSerializer(data=data)).is_valid():
                 raise UserError(f"The upload was not understood: {sent.errors}")
             receive(upload, sent.validated_data["pieces"])

@@ -12,7 +12,7 @@ from catalog.sending import SentFile, send_stored
 
 def send_clip(project: Project, clip_id: int, copy: str) -> SentFile:
     names = Clip.objects.filter(task__project=project).values_list(f"video__{copy}", flat=True)
-    return send_stored(get_object_or_404(names, pk=clip_id))
+    return send_stored(str(get_object_or_404(names, pk=clip_id)))
 
 
 def send_reference(project: Project, brief_id: int, which: str) -> SentFile:

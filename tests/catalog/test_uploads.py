@@ -130,3 +130,27 @@ def test_forgotten_uploads_are_removed(url, send):
     ClipImport.objects.update(last_active=timezone.now() - timedelta(days=8))
     resume_imports.call_local()
     assert not staged(url)
+
+
+def test_a_worker_with_another_disk_gets_the_files_from_the_storage(api, url, send, settings):
+    settings.STORAGES = {
+        **settings.STORAGES,
+        "default": {"BACKEND": "django.core.files.storage.InMemoryStorage"},
+    }
+    send({"all.zip": zipped([("sora/task-1.mp4", video_bytes())])})
+    for step in ("finish", "start"):
+        for path in staged(url):
+            path.unlink()
+        answer = api.post(f"{url}/{step}").json()
+    assert answer["outcome"]["added"] == 1
+
+
+def test_the_page_takes_options_and_returns_to_unmatched_files(api, url, send, owner_client):
+    send({"list.txt": b"fox", "fox by m.mp4": video_bytes(), "other.mp4": video_bytes()})
+    api.post(f"{url}/finish")
+    page = url.removeprefix("/api/v1") + "/"
+    assert "Which model made these clips?" in owner_client.get(page).text
+    owner_client.post(page, {"prompts": "list.txt", "pattern": "{prompt} by {model}"})
+    assert "Match them now" in owner_client.post(f"{page}start", follow=True).text
+    assert "Task of other.mp4" in owner_client.post(page, {"only": ""}, follow=True).text
+    assert Clip.objects.get().task.brief.prompt == "fox"

@@ -77,7 +77,7 @@ def clips(
             if on_disk
             else pictures_among(files)
         )
-        listing = manifest and (str(manifest), manifest)
+        listing = (str(manifest), manifest) if manifest else None
         while True:
             try:
                 plan = make_plan(

@@ -55,7 +55,7 @@ def read_manifest(source: Path, name: str, paths: Collection[str]) -> tuple[dict
     files, counts = PathEnds(paths), defaultdict[tuple[str, str], int](int)
     matches, absent = {}, []
     for row in frame.iter_rows(named=True):
-        sample = row.get("sample") or str(counts[row["model"], row["task"]])
+        sample = row.get("sample", "").removesuffix(".0") or str(counts[row["model"], row["task"]])
         counts[row["model"], row["task"]] += 1
         if not sample.isdecimal() or len(sample) > 18:
             raise table.error(row[ROW], f"the sample {sample!r} is not a whole number.")

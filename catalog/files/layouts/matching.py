@@ -44,7 +44,7 @@ def _match_tasks(
     files: list[Named], listed: list[Prompt], tasks: KnownTasks, choices: Choices, have_ids: bool
 ) -> dict[str, Match]:
     """Each model's files are matched in one way: by name, by the id in their names, or by position."""
-    matches, counted = {}, []
+    matches, counted = dict[str, Match](), []
     for own in by_model(files):
         named, clips = _match_names(own, tasks), read_numbers(own)
         by_id = match_ids(clips, tasks)
@@ -86,7 +86,7 @@ def _settled(
 
 def _match_existing(files: list[Named], existing: Sequence[Prompt], choices: Choices) -> dict[str, Match]:
     """With no prompts file, the project's own tasks are the list."""
-    tasks, found = KnownTasks(existing), {}
+    tasks, found = KnownTasks(existing), dict[str, Match]()
     numbered = sorted(
         (task for task in existing if NUMBER.fullmatch(task.task)), key=lambda task: int(task.task)
     )
