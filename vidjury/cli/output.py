@@ -18,8 +18,16 @@ class Format(StrEnum):
 FormatOption = Annotated[Format, typer.Option("--format", help="`json` prints one JSON document.")]
 
 
+# A name in someone's file must not be able to recolour or rewrite the terminal.
+CONTROLS = {code: "\ufffd" for code in (*range(32), *range(127, 160)) if chr(code) not in "\n\t"}
+
+
+def _printable(text: object) -> str:
+    return str(text).replace("\r\n", "\n").translate(CONTROLS)
+
+
 def note(text: str) -> None:
-    print(text, file=sys.stderr, flush=True)
+    print(_printable(text), file=sys.stderr, flush=True)
 
 
 def print_json(document: object) -> None:
@@ -30,7 +38,7 @@ def print_result(format: Format, document: object, text: str) -> None:
     if format is Format.JSON:
         print_json(document)
     else:
-        print(text, flush=True)
+        print(_printable(text), flush=True)
 
 
 def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
@@ -38,10 +46,10 @@ def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[objec
     from rich.console import Console
     from rich.table import Column, Table
 
-    columns = (Column(name, overflow="fold") for name in header)
-    table = Table(*columns, title=title, title_justify="left", box=box.SIMPLE_HEAD)
+    columns = (Column(_printable(name), overflow="fold") for name in header)
+    table = Table(*columns, title=_printable(title), title_justify="left", box=box.SIMPLE_HEAD)
     for row in rows:
-        table.add_row(*map(str, row))
+        table.add_row(*map(_printable, row))
     # Users' names may hold brackets and colons, and a pipe has no width to fold them into.
     Console(markup=False, emoji=False, highlight=False, width=None if sys.stdout.isatty() else 400).print(
         table
