@@ -80,7 +80,7 @@ class StudyForm(forms.ModelForm):
         study = study or Study(project=project)
         super().__init__(data, instance=study, initial={"open_link": bool(study.open_nonce)})
         self.project = project
-        offered = {"tasks": project.tasks, "models": project.video_models}
+        offered: dict[str, Any] = {"tasks": project.tasks, "models": project.video_models}
         for name, rows in offered.items():
             field = self.fields[name]
             assert isinstance(field, Ticks)

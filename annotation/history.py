@@ -2,14 +2,17 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
+from functools import lru_cache
 
 from annotation.models import Annotator, Study
 from annotation.plans import plan_of
-from annotation.protocols.task_by_task import as_answer, first_state, seed_of
+from annotation.protocols.task_by_task import as_answer
 from annotation.questions import CHECK_PHASES, standing
 from annotation.records import endings_of
 from catalog.models import Task
+from ranking.scheduling.constants import Constants
 from ranking.scheduling.convergence import Point, convergence
+from ranking.scheduling.task import Answer, start
 
 
 @dataclass(frozen=True)
@@ -38,7 +41,17 @@ def histories(study: Study, annotator: Annotator | None = None, task: Task | Non
     tasks = dict(study.lineups.values_list("pk", "task__name"))
     people, endings, found = study.annotators.in_bulk(), endings_of(study), []
     for (who, where), given in sorted(answers.items()):
-        points = convergence(first_state(plan, where, seed_of(plan, people[who])), given)
+        contest = plan.contests[where]
+        gone = tuple(contest.place[clip] for clip in contest.row.gone)
+        points = _replayed(len(contest.place), gone, plan.constants, tuple(given))
         name = tasks[where]
         found.append(History(people[who].name, name, endings.get((who, where)), len(points), points))
     return found
+
+
+@lru_cache(maxsize=2048)
+def _replayed(
+    n_models: int, gone: tuple[int, ...], constants: Constants, answers: tuple[Answer, ...]
+) -> list[Point]:
+    """Ratings follow from the answers alone, whichever pairs were planned."""
+    return convergence(start(n_models, [], constants, seed=0).without(gone), answers)

@@ -118,7 +118,7 @@ def finished(study: Study) -> set[tuple[str, str]] | None:
     if study.imported:
         return None
     ended, people = endings_of(study), dict(study.annotators.values_list("pk", "name"))
-    task_of, live = {}, defaultdict(list)
+    task_of, live = {}, defaultdict[str, list[int]](list)
     for pk, task, clips, gone in study.lineups.values_list("pk", "task__name", "clips", "gone"):
         task_of[pk] = task
         live[task] += [pk] * (len(clips) - len(gone) > 1)

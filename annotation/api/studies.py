@@ -30,7 +30,8 @@ from annotation.studies import change_study, create_study, delete_study, studies
 
 def _with_rows(project: Project, body: dict[str, Any]) -> dict[str, Any]:
     """The body, with the project's tasks and models in place of their ids."""
-    for name, table in {"tasks": project.tasks, "models": project.video_models}.items():
+    tables: dict[str, Any] = {"tasks": project.tasks, "models": project.video_models}
+    for name, table in tables.items():
         if name in body:
             rows = table.in_bulk()
             if unknown := [pk for pk in body[name] if pk not in rows]:

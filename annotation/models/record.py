@@ -29,10 +29,7 @@ class Choice(models.TextChoices):
 
 
 class Assignment(models.Model):
-    """One question to one annotator. An imported one has no position, lineup, clips or brief.
-
-    Most links have no index: no query starts from them, and each is one more page to write per vote.
-    """
+    """One question to one annotator. An imported one has no position, lineup or brief, and maybe no clips."""
 
     study = models.ForeignKey(Study, models.CASCADE, related_name="assignments")
     annotator = models.ForeignKey(Annotator, models.CASCADE, related_name="assignments", db_index=False)
@@ -55,6 +52,12 @@ class Assignment(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["annotator", "position"], name="one_per_position")]
+        # Without these, deleting a catalog would scan every vote once for each clip. They leave out the
+        # empty links of imported votes. Models are too few to be worth a page written with every vote.
+        indexes = [
+            models.Index(fields=[link], condition=models.Q((f"{link}__isnull", False)), name=f"asked_{link}")
+            for link in ("lineup", "task", "brief", "left_clip", "right_clip", "check_pair")
+        ]
 
 
 class Vote(models.Model):

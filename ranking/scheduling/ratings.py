@@ -34,8 +34,7 @@ def rate(winner: Rating, loser: Rating, drawn: bool, constants: Constants) -> tu
     shrink = max(0.0, min(1.0, shrink))
 
     def updated(mu: float, variance: float, sign: int) -> Rating:
-        return mu + sign * variance / spread * shift, math.sqrt(
-            variance * (1 - variance / spread**2 * shrink)
-        )
+        kept = 1 - variance / spread**2 * shrink
+        return mu + sign * variance / spread * shift, math.sqrt(variance * kept)
 
     return updated(winner[0], variances[0], 1), updated(loser[0], variances[1], -1)
