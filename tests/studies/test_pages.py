@@ -1,9 +1,13 @@
+from urllib.parse import urljoin
+
 import pytest
 from playwright.sync_api import expect
 
 from accounts.models import User
+from annotation.importing import import_study
 from annotation.models import Study
 from annotation.records import study_votes
+from catalog.files.votes import read_votes
 from tests.support.catalog import fill_project
 from tests.support.studies import Voter
 
@@ -80,3 +84,16 @@ def test_a_researcher_runs_a_study_from_the_browser(owner_page, project):
     page.get_by_role("row", name="expert-1").get_by_role("button", name="Exclude").click()
     page.get_by_role("button", name="Include").wait_for()
     assert study_votes(study).is_empty()
+
+
+def test_an_imported_study_has_its_pages_and_takes_no_votes(owner_client, project):
+    rows = [{"model_a": "x", "model_b": "y", "winner": "model_a", "annotator": name} for name in "ab"]
+    study, _ = import_study(project, "old", read_votes(rows), {})
+    address = f"/projects/{project.pk}/studies/{study.pk}/"
+    assert b"100% of 1" in owner_client.get(address, follow=True).content
+    for page in ("../", "remarks/", "settings/", "checks/", "board/", "votes.csv"):
+        assert owner_client.get(urljoin(address, page)).status_code == 200
+    assert owner_client.post(f"{address}settings/", {"name": "older"}).status_code == 302
+    assert owner_client.post(f"{address}status/", {"status": "open"}).status_code == 400
+    assert owner_client.post(f"{address}vote/").status_code == 400
+    assert Study.objects.values_list("name", "status").get() == ("older", "closed")

@@ -165,6 +165,7 @@ def status(project: ProjectName, study: StudyName, format: FormatOption = Format
             {
                 "study": found.name,
                 "status": found.status,
+                "simulated": found.simulated,
                 "annotators": QualitySerializer(rows, many=True).data,
             }
         )
