@@ -1,12 +1,13 @@
 import unicodedata
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from accounts.errors import UserError
 from catalog.files.layouts.matching import Held, match_files
 from catalog.files.layouts.terms import Choices, Question
+from catalog.files.names import name_key
 from catalog.files.prompts import Prompt
 
 TEXTS = ["A red fox runs.", "Close-up of well-lit façades", "alley"]
@@ -101,6 +102,14 @@ LAYOUTS = {
         {"Cog/t2v/Cog5B_00163.mp4": ("Cog", "00163", 0), "k/t2v/k_00163.mp4": ("k", "00163", 0)},
     ),
     "no prompts": ((), {"a/task-1.mp4": ("a", "task-1", 0), "a/task-2.mp4": ("a", "task-2", 0)}),
+    "no prompts, names with numbers": (
+        (),
+        {
+            **{f"sora/{name}.mp4": ("sora", name, 0) for name in ("cat001", "cat002", "dog001")},
+            **{f"veo/{name}.mp4": ("veo", name, 0) for name in ("cat001", "dog001", "dog002")},
+        },
+    ),
+    "one model, two levels of groups": (TABLE, {"a/t2v/color/fox.mp4": ("a", FOX, 0)}),
     "no prompts, task first": (
         (),
         {"fox/sora.mp4": ("sora", "fox", 0), "fox/kling.mp4": ("kling", "fox", 0)},
@@ -132,6 +141,8 @@ def test_each_layout_is_read_with_no_options(name):
         (["cat/dog.mp4", "cat/owl.mp4"], (), {"layout": "task/model"}, ("dog", "cat", 0)),
         (["m/x/fox.mp4", "m/y/007.mp4"], TABLE, {"layout": "model/group/task"}, ("m", FOX, 0)),
         (["m/x/fox.mp4", "m/y/007.mp4"], TABLE, {"layout": "model/task"}, ("x", FOX, 0)),
+        (["t2v/cat/dog.mp4", "kft/owl/dog.mp4"], (), {"layout": "task/model"}, ("dog", "cat", 0)),
+        (["sora/a/1.mp4", "sora/a/0.mp4", "veo/b/0.mp4"], (), {"samples": "yes"}, ("sora", "a", 1)),
         (["fox.mp4"], TABLE, {"model": "m"}, ("m", FOX, 0)),
         (["sora/cat_1.mp4", "sora/cat_2.mp4", "sora/dog_1.mp4"], (), {"samples": "yes"}, ("sora", "cat", 1)),
     ],
@@ -176,6 +187,15 @@ def test_every_file_is_accounted_for(parts, prompts):
         assert set(placed(paths, prompts)) == paths
     except Question:
         assert set(placed(paths, prompts, model="m", index_base="0", samples="no")) == paths
+
+
+@given(st.sets(st.text("ab 12-.", min_size=1, max_size=5).map("x{}".format), min_size=1, max_size=12))
+@example({"take 1", "take 10", "take 11"})
+@example({"shot", "shot-1", "shot 0"})
+def test_prompts_that_look_like_each_others_samples_keep_their_own_clips(texts):
+    texts = {name_key(text): text for text in sorted(texts)}.values()
+    truth = {f"sora/{text}-{sample}.mp4": ("sora", text, sample) for text in texts for sample in (0, 1)}
+    assert placed(truth, [Prompt("", text) for text in texts]) == truth
 
 
 def test_a_pattern_reads_any_other_layout():

@@ -79,7 +79,7 @@ def _guess(usual: list[Named], turned: list[Named], tasks: KnownTasks, models: C
     """From the known tasks, then the known models, then from what the names look like."""
     folders, files = {file.model for file in usual}, {file.stem for file in usual}
     evidence = [
-        (sum(bool(tasks.place(file)) for file in usual), sum(bool(tasks.place(file)) for file in turned)),
+        (len(tasks.match(usual)), len(tasks.match(turned))),
         tuple(sum(name_key(file.model) in models for file in way) for way in (usual, turned)),
     ]
     for usual_count, turned_count in evidence:
@@ -113,12 +113,12 @@ def _without_shared_folders(
 
     def is_inside_a_model(parts: list[str]) -> bool:
         holds_samples = SAMPLE_NAME.fullmatch(parts[-1]) or NUMBER.fullmatch(parts[-1])
-        is_group = group_key(parts[1]) in groups or SAMPLE_NAME.fullmatch(parts[1])
-        return bool(is_group or (holds_samples and tasks.find(parts[1])))
+        only_groups = all(group_key(name) in groups or SAMPLE_NAME.fullmatch(name) for name in parts[1:-1])
+        return bool(only_groups or (len(parts) == 3 and (keep or (holds_samples and tasks.find(parts[1])))))
 
     wrapper = ""
     while len(tops := {parts[0] for parts in paths.values()}) == 1 and min(map(len, paths.values())) > 2:
-        if min(map(len, paths.values())) == 3 and (keep or all(map(is_inside_a_model, paths.values()))):
+        if all(map(is_inside_a_model, paths.values())):
             break
         wrapper, paths = tops.pop(), {path: parts[1:] for path, parts in paths.items()}
     return paths, wrapper
@@ -141,7 +141,8 @@ def name_by_folders(
         return "task", [_named(path, choices.model, parts) for path, parts in paths.items()]
     is_grouped = choices.layout == Layout.MODEL_GROUP_TASK
     paths, wrapper = _without_shared_folders(_without_strays(paths), groups, tasks, is_grouped)
-    level = int(not choices.layout and all(group_key(parts[0]) in groups for parts in paths.values()))
+    in_groups = all(group_key(parts[0]) in groups for parts in paths.values())
+    level = int(in_groups and (not choices.layout or any(len(parts) > 2 for parts in paths.values())))
     if not (usual := _models_first(paths, level)):
         raise Question("model", f"No folder of {files[0]} names a model. Which model made these clips?")
     turned = _tasks_first(paths, level)

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from catalog.files.layouts.terms import Named
+from catalog.files.layouts.terms import Match, Named
 from catalog.files.names import name_key
 from catalog.files.prompts import Prompt
 
@@ -16,8 +16,8 @@ NUMBER = re.compile(r"[0-9]{1,18}")
 
 
 def _loose(text: str) -> str:
-    """Scripts drop or replace punctuation to make a file name."""
-    return re.sub(r"[\W_]+", "", name_key(text))
+    """Scripts drop or replace punctuation to make a file name. `12-0` must still not become `120`."""
+    return re.sub(r"[^\w|]+|_", "", re.sub(r"(?<=\d)[\W_]+(?=\d)", "|", name_key(text)))
 
 
 def _unpadded(text: str) -> str:
@@ -63,12 +63,25 @@ class KnownTasks:
             self.found[text] = next(filter(None, hits), "")
         return self.found[text]
 
-    def place(self, file: Named) -> tuple[str, int] | None:
-        """The task and sample of a file. Its whole name is tried before its last number counts samples."""
-        readings = [(file.stem, file.sample or 0)]
-        if file.sample is None and (split := SAMPLE_SUFFIX.fullmatch(file.stem)):
-            readings.append((split[1], int(split[2])))
-        readings = [("/".join((*file.folders, text)), sample) for text, sample in readings] + readings
-        if file.sample is None and file.folders and (number := NUMBER.fullmatch(file.stem)):
-            readings.insert(0, (file.folders[-1], int(number[0])))
-        return next(((task, sample) for text, sample in readings if (task := self.find(text))), None)
+    def _readings(self, file: Named) -> tuple[Match | None, Match | None]:
+        """What the file is if its whole name is the task, and if its last number counts samples."""
+
+        def read(text: str, sample: int) -> Match | None:
+            task = (file.folders and self.find("/".join((*file.folders, text)))) or self.find(text)
+            return Match(file.model, task, sample) if task else None
+
+        is_sample_file = file.sample is None and file.folders and NUMBER.fullmatch(file.stem)
+        if is_sample_file and (task := self.find(file.folders[-1])):
+            return None, Match(file.model, task, int(file.stem))
+        split = SAMPLE_SUFFIX.fullmatch(file.stem) if file.sample is None else None
+        return read(file.stem, file.sample or 0), read(split[1], int(split[2])) if split else None
+
+    def match(self, files: Sequence[Named]) -> dict[str, Match]:
+        """`shot-1` may be a task or a sample of `shot`. The reading that fits more of the files decides."""
+        readings = {file.path: self._readings(file) for file in files}
+        prefer_split = sum(bool(split) - bool(whole) for whole, split in readings.values()) > 0
+        return {
+            path: match
+            for path, (whole, split) in readings.items()
+            if (match := (split or whole) if prefer_split else (whole or split))
+        }

@@ -36,17 +36,13 @@ def is_video(path: str) -> bool:
     return path.lower().endswith(VIDEO_SUFFIXES)
 
 
-def _match_names(files: list[Named], tasks: KnownTasks) -> dict[str, Match]:
-    return {file.path: Match(file.model, *place) for file in files if (place := tasks.place(file))}
-
-
 def _match_tasks(
     files: list[Named], listed: list[Prompt], tasks: KnownTasks, choices: Choices, have_ids: bool
 ) -> dict[str, Match]:
     """Each model's files are matched in one way: by name, by the id in their names, or by position."""
     matches, counted = dict[str, Match](), []
     for own in by_model(files):
-        named, clips = _match_names(own, tasks), read_numbers(own)
+        named, clips = tasks.match(own), read_numbers(own)
         by_id = match_ids(clips, tasks)
         is_told = own[0].is_position or (choices.index_base and (by_id or not named))
         is_shifted = bool(by_id) and not ids_fit(clips, listed)
@@ -91,8 +87,10 @@ def _match_existing(files: list[Named], existing: Sequence[Prompt], choices: Cho
         (task for task in existing if NUMBER.fullmatch(task.task)), key=lambda task: int(task.task)
     )
     for own in by_model(files):
-        fits = match_ids(read_numbers(own), tasks)
-        found |= _match_tasks(own, numbered if fits else [], tasks, choices, have_ids=True)
+        if match_ids([clip for clip in read_numbers(own) if clip.is_long or not clip.prefix], tasks):
+            found |= _match_tasks(own, numbered, tasks, choices, have_ids=True)
+        else:
+            found |= tasks.match(own)
     return found
 
 
@@ -121,7 +119,7 @@ def match_files(
     if listed:
         found = _match_tasks(files, listed, tasks, choices, any(prompt.task for prompt in prompts))
         if rest := [file for file in files if file.path not in found]:
-            found |= _match_names(rest, KnownTasks([task for task in existing if task.prompt]))
+            found |= KnownTasks([task for task in existing if task.prompt]).match(rest)
     else:
         found = _match_existing(files, existing, choices)
         found |= match_unlisted([file for file in files if file.path not in found], choices.samples, groups)

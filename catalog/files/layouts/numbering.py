@@ -26,6 +26,11 @@ class Numbered:
     def number(self) -> int:
         return int(self.digits)
 
+    @property
+    def is_long(self) -> bool:
+        """`Cog5B_00163` reads as an id behind a prefix; `cat1` is as likely a name."""
+        return len(self.digits) > 2
+
 
 def read_numbers(files: Sequence[Named]) -> list[Numbered]:
     """One model's files, if most of them are one prefix and a number, as in `0007` or `Cog5B_00163`."""

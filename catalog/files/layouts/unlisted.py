@@ -10,6 +10,8 @@ from catalog.files.layouts.known import NUMBER, SAMPLE_SUFFIX
 from catalog.files.layouts.numbering import read_numbers
 from catalog.files.layouts.terms import Answer, Match, Named, Question
 
+LONG_NUMBER = re.compile(r"\d{3}$")
+
 
 def by_model(files: Sequence[Named]) -> list[list[Named]]:
     models = defaultdict(list)
@@ -20,13 +22,21 @@ def by_model(files: Sequence[Named]) -> list[list[Named]]:
 
 def _without_prefixes(files: Sequence[Named]) -> Sequence[Named]:
     """In `Cog5B_00163` beside `kling_00163`, only the number is the task."""
-    clips = [clip for own in by_model(files) for clip in read_numbers(own)]
-    prefixes = {clip.prefix for clip in clips}
+    clips = [clip for own in by_model(files) for clip in read_numbers(own) if clip.is_long]
+    prefixes, numbered = {clip.prefix for clip in clips}, {clip.file.path for clip in clips}
     long_ids = all(re.search(r"_\d{5}$", clip.file.stem) for clip in clips)
-    if len(prefixes) < 2 and not (long_ids and len(by_model(files)) == 1):
+    differ = len(prefixes) > 1 or (long_ids and len(by_model(files)) == 1)
+    if not differ or any(file.path not in numbered and LONG_NUMBER.search(file.stem) for file in files):
         return files
     bare = {clip.file.path: replace(clip.file, stem=clip.digits, sample=clip.sample) for clip in clips}
     return [bare.get(file.path, file) for file in files]
+
+
+def _flattened(file: Named) -> Named:
+    """`fox/0` raises the same question as `fox_0`."""
+    if file.folders and file.sample is None and re.fullmatch(r"[0-9]{1,2}", file.stem):
+        return replace(file, stem=f"{file.folders[-1]}_{file.stem}", folders=file.folders[:-1])
+    return file
 
 
 def _are_samples(splits: list[tuple[Named, re.Match[str]]]) -> bool:
@@ -44,7 +54,7 @@ def _are_samples(splits: list[tuple[Named, re.Match[str]]]) -> bool:
 
 
 def match_unlisted(files: Sequence[Named], answer: str, groups: set[str]) -> dict[str, Match]:
-    files = _without_prefixes(files)
+    files = [_flattened(file) for file in _without_prefixes(files)]
     splits = [
         (file, split)
         for file in files
