@@ -19,12 +19,16 @@ class Ordering:
     models: tuple[str, ...]
     scores: Floats
     tasks: tuple[str, ...]  # Empty for a ranking that is taken as given.
-    influence: Floats  # (tasks, models): each task's part in the scores' error.
+    # Parts of the scores' error, whose Gram matrix is their covariance. There is one for each task, unless
+    # the tasks are too few to say how others would differ; then they are the votes' own noise.
+    errors: Floats
 
     @classmethod
     def of_fit(cls, models: tuple[str, ...], tasks: tuple[str, ...], fit: Fit) -> "Ordering":
-        influence = fit.influence()
-        return cls(models, fit.scores, tasks if len(tasks) == len(influence) else ("",), influence)
+        if len(tasks) >= MIN_TASKS:
+            return cls(models, fit.scores, tasks, fit.influence())
+        variances, axes = np.linalg.eigh(fit.uncertainty().votes)
+        return cls(models, fit.scores, tasks, (axes * np.sqrt(np.maximum(variances, 0))) @ axes.T)
 
     @classmethod
     def of_votes(
@@ -55,25 +59,25 @@ class Correlated:
 
 
 def correlate(first: Ordering, second: Ordering) -> Correlated:
-    """Intervals reweight the tasks, as the judge leaderboard's do. With too few tasks they are [−1, 1]."""
+    """The 95% intervals are made as the judge leaderboard's are, with each task reweighted on both sides."""
     models, sides = tuple(sorted(set(first.models) & set(second.models))), (first, second)
     if len(models) < 2:
         return Correlated(models, None, None)
     place = {task: index for index, task in enumerate(sorted({*first.tasks, *second.tasks}))}
-    weights = np.random.default_rng(SEED).standard_normal((DRAWS, len(place)))
-    scores, draws = [], []
+    rng, scores, draws = np.random.default_rng(SEED), [], []
+    per_task = rng.standard_normal((DRAWS, len(place)))
     for side in sides:
+        if len(side.tasks) >= MIN_TASKS:
+            weights = per_task[:, [place[task] for task in side.tasks]]
+        else:
+            weights = rng.standard_normal((DRAWS, len(side.errors)))
         columns = [side.models.index(model) for model in models]
-        shifts = weights[:, [place[task] for task in side.tasks]] @ side.influence[: len(side.tasks), columns]
         scores.append(side.scores[columns])
-        draws.append(side.scores[columns] + shifts)
-    too_few = any(0 < len(side.tasks) < MIN_TASKS for side in sides)
+        draws.append(side.scores[columns] + weights @ side.errors[:, columns])
     found: list[Correlation | None] = []
     for measure in (srcc, krcc):
         value = float(measure(*scores))
-        margin = (
-            2.0 if too_few else Z * float(np.sqrt(np.mean((np.nan_to_num(measure(*draws)) - value) ** 2)))
-        )
+        margin = Z * float(np.sqrt(np.mean((np.nan_to_num(measure(*draws)) - value) ** 2)))
         low, high = max(value - margin, -1.0), min(value + margin, 1.0)
         found.append(None if np.isnan(value) else Correlation(value, low, high))
     return Correlated(models, *found)

@@ -119,10 +119,10 @@ def assess_scorer(name: str, reference: Reference, scores: ClipScores) -> JudgeR
     accuracy = pair_accuracy(human, answers) if len(answers) else None
     return JudgeResult(
         judge=name,
-        srcc=together and together.srcc,
-        krcc=together and together.krcc,
-        accuracy=accuracy and accuracy.overall,
-        decisive_accuracy=accuracy and accuracy.decisive,
+        srcc=together.srcc if together else None,
+        krcc=together.krcc if together else None,
+        accuracy=accuracy.overall if accuracy else None,
+        decisive_accuracy=accuracy.decisive if accuracy else None,
         both_orders_accuracy=None,
         confident=None,
         first_share=None,

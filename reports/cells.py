@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import Any, Protocol
 
+from ranking.intervals import Scope
 from ranking.standings import Leaderboard, Standing
 from reports.charts import Series
 from reports.document import Cell, Column, Kind, Link, plain
@@ -15,6 +16,9 @@ ELO = Column("elo", "Elo [95% interval]", Kind.ELO, interval=True)
 SRCC = Column("srcc", "SRCC", Kind.RATIO, interval=True)
 KRCC = Column("krcc", "KRCC", Kind.RATIO, interval=True)
 TASKS, MODELS = Column("tasks", "Tasks", Kind.COUNT), Column("models", "Models", Kind.COUNT)
+CHANCE = Column("probability_above", "Chance that it is better", Kind.CHANCE)
+SCOPE = Column("scope", "The interval holds for")
+PAIRS_CAPTION = "Counts are for the first model.", "A row leads to the two clips, with every vote and reply."
 RECORD = tuple(Column(key, key.capitalize(), Kind.COUNT) for key in ("wins", "losses", "ties"))
 
 
@@ -43,6 +47,11 @@ def grouped(group: str, columns: Sequence[Column]) -> list[Column]:
 def counts(values: Any) -> list[int]:
     """Wins, losses and ties as whole numbers."""
     return [int(value) for value in values[:3]]
+
+
+def scope(board: Leaderboard, model: str) -> str:
+    sampled = board.groups[board[model].group - 1].intervals.scope is Scope.TASKS
+    return "tasks like these" if sampled else "these tasks only"
 
 
 def rank_range(standing: Standing) -> str:

@@ -20,6 +20,7 @@ class Kind(StrEnum):
     GAP = "gap"
     RATIO = "ratio"
     SHARE = "share"
+    CHANCE = "chance"
     DOLLARS = "dollars"
 
 
@@ -30,6 +31,7 @@ _SHOWN = {
     Kind.GAP: "{:+z.0f}",
     Kind.RATIO: "{:z.3f}",
     Kind.SHARE: "{:.1%}",
+    Kind.CHANCE: "{:.1%}",
     Kind.DOLLARS: "${:,.2f}",
 }
 
@@ -43,6 +45,10 @@ def plain(value: Any) -> Any:
 def show(value: Any, kind: Kind) -> str:
     if (value := plain(value)) is None:
         return MISSING
+    if kind is Kind.CHANCE and not 0.001 <= value <= 0.999:
+        return "> 99.9%" if value > 0.5 else "< 0.1%"
+    if kind is Kind.DOLLARS and 0 < value < 0.1:
+        return f"${value:.4f}"
     return str(value) if kind is Kind.TEXT else _SHOWN[kind].format(value).replace("-", "−")
 
 
@@ -86,6 +92,7 @@ class Table:
     columns: Sequence[Column]
     rows: Sequence[Sequence[Any]]  # Values, or `Cell`s.
     caption: str = ""
+    hint: str = ""  # Where its links lead. Only a page says so.
     download_only: bool = False  # The numbers behind a figure, too many to read.
 
     def without_blank_columns(self) -> "Table":
@@ -118,6 +125,7 @@ class Figure:
     title: str
     chart: Chart
     caption: str = ""
+    stamp: str = ""  # Printed on the figure itself, which may travel alone.
 
 
 @dataclass(frozen=True)
@@ -159,6 +167,7 @@ class Document:
     data: dict[str, Any] = field(default_factory=dict)  # More for the top level of the JSON.
     choices: dict[str, Sequence[str]] = field(default_factory=dict)  # What else an option could be.
     pages: int = 1
+    labels: dict[str, str] = field(default_factory=dict)  # The method and any caveat, for each row of a CSV.
 
     @property
     def tables(self) -> list[Table]:

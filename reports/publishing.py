@@ -3,6 +3,10 @@
 import secrets
 from dataclasses import replace
 
+from django.http import HttpRequest
+from django.urls import reverse
+
+from accounts.links import absolute_link
 from accounts.models import Project
 from accounts.names import clean_name
 from reports.data import ProjectData
@@ -18,8 +22,12 @@ from reports.results import result
 PUBLIC_BLOCKS = ("models", "intervals", "win-rates")
 
 
+def public_link(publication: Publication, request: HttpRequest | None = None) -> str:
+    return absolute_link(reverse("reports:public", args=[publication.key]), request)
+
+
 def publish(project: Project, title: str, options: Options) -> Publication:
-    from reports.charts.files import chart_file
+    from reports.charts.files import figure_file
 
     title, whole = (
         clean_name(title, "leaderboard"),
@@ -35,7 +43,5 @@ def publish(project: Project, title: str, options: Options) -> Publication:
         title=title,
         html=document_html(document, Places()),
         document=document_json(document),
-        figures={
-            figure.name: chart_file(figure.chart, "svg", dark=True).decode() for figure in document.figures
-        },
+        figures={figure.name: figure_file(figure, "svg", dark=True).decode() for figure in document.figures},
     )

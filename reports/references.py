@@ -2,8 +2,8 @@
 
 import difflib
 import re
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 
 import polars as pl
 from django.db import transaction
@@ -12,7 +12,7 @@ from accounts.errors import UserError
 from accounts.models import Project
 from accounts.names import clean_name
 from catalog.files.names import name_key
-from catalog.names import model_names
+from catalog.names import by_name, model_names
 from reports.models import Alias, Reference
 from reports.slicing import TYPES
 
@@ -38,13 +38,14 @@ class Entry:
     score: float | None
     model: str | None
     settled: bool  # By an equal name, or by the user.
+    suggested: str | None = None
 
 
 def meanings(project: Project) -> dict[str, str | None]:
     """From each known name's key to the model's name in results. Only an equal name or an alias is known."""
-    shown, models = model_names(project), project.video_models.values_list("name", "pk")
+    shown, models = model_names(project), by_name(project.video_models.all())
     aliases = Alias.objects.filter(project=project).values_list("name", "model")
-    return {name_key(name): shown.get(model) for name, model in [*models, *aliases]}
+    return {key: shown.get(pk) for key, pk in [*((key, model.pk) for key, model in models.items()), *aliases]}
 
 
 def entries_of(reference: Reference, known: Mapping[str, str | None]) -> list[Entry]:
@@ -53,15 +54,17 @@ def entries_of(reference: Reference, known: Mapping[str, str | None]) -> list[En
     return [Entry(e["model"], e["rank"], e["score"], known.get(key), key in known) for key, e in keyed]
 
 
-def suggestions(entries: Sequence[Entry], project: Project) -> dict[str, str]:
-    """For unsettled names, the unmatched model that is spelt most alike. Each model is offered once."""
+def review(reference: Reference) -> list[Entry]:
+    """The entries, with the unmatched model that is spelt most alike offered to one unsettled name."""
+    project = reference.project
+    entries = entries_of(reference, meanings(project))
     free = sorted(set(model_names(project, hidden=False).values()) - {entry.model for entry in entries})
     pairs = [(_likeness(e.name, model), e.name, model) for e in entries if not e.settled for model in free]
     found: dict[str, str] = {}
     for likeness, name, model in sorted(pairs, key=lambda pair: -pair[0]):
         if likeness >= 0.7 and name not in found and model not in found.values():
             found[name] = model
-    return found
+    return [replace(entry, suggested=found.get(entry.name)) for entry in entries]
 
 
 def _likeness(first: str, second: str) -> float:
@@ -74,7 +77,7 @@ def _likeness(first: str, second: str) -> float:
 
 def save_aliases(project: Project, aliases: Mapping[str, str | None]) -> None:
     """From outside names to the project's models, or to None for a model that the project lacks."""
-    models = {name_key(model.name): model for model in project.video_models.all()}
+    models = by_name(project.video_models.all())
     with transaction.atomic():
         for name, model in aliases.items():
             if model and name_key(model) not in models:

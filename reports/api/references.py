@@ -10,7 +10,7 @@ from rest_framework.response import Response
 
 from accounts.api.base import ProjectAPIView
 from reports.models import Reference
-from reports.references import entries_of, meanings, save_aliases, set_task_type, suggestions
+from reports.references import review, save_aliases, set_task_type
 
 
 class ReferenceEntrySerializer(serializers.Serializer):
@@ -35,9 +35,7 @@ class ReferenceSerializer(serializers.ModelSerializer):
 
     @extend_schema_field(ReferenceEntrySerializer(many=True))
     def get_entries(self, reference: Reference) -> list[dict[str, Any]]:
-        entries = entries_of(reference, meanings(reference.project))
-        offered = suggestions(entries, reference.project)
-        return [{**asdict(entry), "suggested": offered.get(entry.name)} for entry in entries]
+        return list(map(asdict, review(reference)))
 
 
 class AliasSerializer(serializers.Serializer):

@@ -16,8 +16,8 @@ from reports.builds import request_build
 from reports.items import RANKED, WHOLE_REPORT
 from reports.models import Build, Publication
 from reports.options import HELP, REPEATED, Options
-from reports.publishing import publish
-from reports.views.sharing import public_link, zip_response
+from reports.publishing import public_link, publish
+from reports.views.sharing import zip_response
 
 
 def _options_field(title: str, names: Sequence[str], **settings: Any) -> Any:

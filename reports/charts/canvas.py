@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -12,6 +13,7 @@ from matplotlib.textpath import text_to_path
 WIDTH = 7.0  # Inches, as are all lengths here: the text width of a paper.
 FONT_SIZE = 8
 ROW = 0.175
+TALLEST = 7.5  # Rows close up to fit a page, for as long as their labels can be read.
 WIDEST_LABEL = 2.3
 
 
@@ -32,12 +34,12 @@ class Ink:
 SCREEN = Ink(
     *("#1b1c1f", "#e9eaec", "#a5a9b1", "#34363b"),
     ("#7db4ff", "#f0b050", "#5fd0a5", "#e69ac6", "#ff8a5c", "#e8e070", "#c0c4cc"),
-    ("#f0a040", "#33353a", "#6cb0ff"),
+    ("#f0a040", "#4a4c52", "#6cb0ff"),
 )
 PAPER = Ink(
     *("#ffffff", "#111111", "#555555", "#e2e2e2"),
     ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9", "#555555"),
-    ("#c85a00", "#f1f1f1", "#0465a8"),
+    ("#c85a00", "#e6e6e6", "#0465a8"),
 )
 
 
@@ -68,6 +70,7 @@ def labelled_rows(labels: Sequence[str], *, row: float = ROW, top: float = 0.1) 
     """Axes whose rows 0, 1, … run downwards, each with its label at the left."""
     labels = fitted(labels)
     left, height = max(map(text_width, labels), default=0) + 0.25, max(row * len(labels), 0.6)
+    height = min(height, max(TALLEST, 0.7 * height))
     figure = Figure((WIDTH, height + top + 0.5))
     axes = place(figure, left, 0.5, WIDTH - left - 0.25, height)
     label_rows(axes, labels)
@@ -88,8 +91,9 @@ def legend_above(axes: Axes, columns: int) -> None:
     axes.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=columns, borderaxespad=0.1)
 
 
-def mark_level(axes: Axes, mark: tuple[str, float] | None, ink: Ink) -> None:
+def mark_level(axes: Axes, mark: tuple[str, float] | None, ink: Ink, side: str) -> None:
     if mark:
         axes.axhline(mark[1], color=ink.muted, linewidth=0.8, linestyle="--")
-        style = {"color": ink.muted, "ha": "right", "va": "bottom", "size": FONT_SIZE - 1}
-        axes.annotate(mark[0], (1, mark[1]), (0, 2), axes.get_yaxis_transform(), "offset points", **style)
+        style: dict[str, Any] = {"color": ink.muted, "ha": side, "va": "bottom", "size": FONT_SIZE - 1}
+        where = 0.01 if side == "left" else 1, mark[1]
+        axes.annotate(mark[0], where, (0, 2), axes.get_yaxis_transform(), "offset points", **style)

@@ -14,7 +14,8 @@ from matplotlib.font_manager import fontManager, get_font
 from matplotlib.patheffects import Normal
 from matplotlib.text import Text
 
-from reports.charts import Bars, Chart, Curves, HeatMap, Intervals, Scatter
+from reports import document
+from reports.charts import Bars, Curves, HeatMap, Intervals, Scatter
 from reports.charts.canvas import FONT_SIZE, PAPER, SCREEN, Ink
 from reports.charts.planes import draw_curves, draw_scatter
 from reports.charts.rows import draw_bars, draw_heat_map, draw_intervals
@@ -75,10 +76,12 @@ def _outline_other_scripts(figure: Figure) -> None:
             text.set_path_effects([Normal()])
 
 
-def chart_file(chart: Chart, format: str, *, dark: bool = False) -> bytes:
+def figure_file(shown: document.Figure, format: str, *, dark: bool = False) -> bytes:
     ink, file = SCREEN if dark else PAPER, io.BytesIO()
     with _settings_in_use, matplotlib.rc_context(_settings(ink)):
-        figure = _DRAW[type(chart)](chart, ink)
+        figure = _DRAW[type(shown.chart)](shown.chart, ink)
+        corner = 0.05 / figure.get_size_inches()
+        figure.text(corner[0], corner[1], shown.stamp, color=ink.muted, size=FONT_SIZE - 2)
         if format == "pdf":
             _outline_other_scripts(figure)
         figure.savefig(file, format=format, metadata=UNDATED[format])

@@ -28,7 +28,7 @@ def draw_scatter(chart: Scatter, ink: Ink) -> Figure:
     axes.set(xlabel=across, ylabel=up)
     axes.margins(0.12)
     axes.grid()
-    mark_level(axes, chart.mark, ink)
+    mark_level(axes, chart.mark, ink, "left")
     if chart.log_x:
         axes.set_xscale("log")
         axes.xaxis.set(major_locator=LogLocator(subs=(1, 3)), minor_locator=NullLocator())
@@ -60,8 +60,8 @@ def _name_points(axes: Axes, chart: Scatter) -> None:
             if axes.bbox.x0 < box.x0 and box.x1 < axes.bbox.x1 + 18 and not box.count_overlaps(taken):
                 taken.append(box)
                 side, offset = ("left", (4, up)) if right else ("right", (-4, up))
-                style = {"ha": side, "va": "center", "size": LABEL_SIZE, "textcoords": "offset points"}
-                axes.annotate(names[index], tuple(points[index]), offset, **style)
+                label = axes.annotate(names[index], tuple(points[index]), offset, textcoords="offset points")
+                label.set(ha=side, va="center", size=LABEL_SIZE)
                 break
 
 
@@ -96,4 +96,4 @@ def _draw_panel(axes: Axes, panel: Panel, colours: dict[str, str], ink: Ink) -> 
     axes.xaxis.set_major_locator(MaxNLocator("auto", integer=True))
     axes.set(xlabel=panel.x_axis, ylabel=panel.y_axis)
     axes.grid()
-    mark_level(axes, panel.mark, ink)
+    mark_level(axes, panel.mark, ink, "left")

@@ -9,6 +9,7 @@ from reports.charts import Bars, HeatMap, Intervals
 from reports.charts.canvas import (
     FONT_SIZE,
     ROW,
+    TALLEST,
     WIDTH,
     Ink,
     fitted,
@@ -58,7 +59,8 @@ def draw_heat_map(chart: HeatMap, ink: Ink) -> Figure:
     rows, columns = fitted(chart.rows), fitted(chart.columns, 1.6) if named else []
     left = max(text_width(label, size) for label in rows) + 0.25
     width = min(WIDTH - left - 0.95, max(0.45 * len(chart.columns), 1.2))
-    height = max(len(rows) * float(np.clip(width / len(chart.columns), size / 60, 0.3)), 1.2)
+    square = min(width / len(chart.columns), 0.3, TALLEST / len(rows))
+    height = max(len(rows) * max(square, size / 60), 1.2)
     bottom = max((text_width(label, size) for label in columns), default=0) + (0.45 if chart.across else 0.2)
     figure = Figure((left + width + 0.95, bottom + height + 0.15))
     axes = place(figure, left, bottom, width, height)

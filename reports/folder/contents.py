@@ -1,9 +1,10 @@
 """Every file of a report. Nothing in them depends on the time or the machine's paths."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from django.contrib.staticfiles import finders
 from django.template.loader import render_to_string
@@ -13,15 +14,19 @@ from ranking.methods import Bootstrap, Method, choose
 from reports.caveats import simulation_notes
 from reports.data import NothingToShow, ProjectData
 from reports.document import Figure, Link, Table, Text
-from reports.folder.editions import Edition, Editions, Progress, make_editions
+from reports.folder.drawing import drawing_pool
+from reports.folder.editions import Edition, Editions
 from reports.folder.votes import DataFiles
 from reports.formats.data import document_json
 from reports.formats.files import block_file, formats_of
 from reports.formats.html import Places, document_html
 from reports.formats.latex import PACKAGES, PREAMBLE, escape
+from reports.items import ITEMS
 from reports.options import Options
 
+Progress = Callable[[int, int], None]
 File = tuple[str, bytes]
+ON_THE_FRONT = ("leaderboard", "judges", "methods")
 STYLES = ("app.css", "reports/results.css", "reports/paper.css")
 
 
@@ -61,40 +66,45 @@ def report_files(
 ) -> Iterator[File]:
     data = ProjectData(project, pseudonyms=True)
     check_options(data, options)
-    editions, exported = make_editions(data, options, progress), DataFiles(data)
-    made = list(editions.made.values())
-    files = []
-    for name, content in exported.files(options):
-        files.append(name)
-        yield name, content
+    editions, exported, figures = Editions(), DataFiles(data), dict[str, Callable[[], bytes]]()
     shared = {"name": project.name, "notes": simulation_notes(data)}
-    for done, edition in enumerate(made):
-        progress(len(made) + done, 2 * len(made))
-        document = edition.document
-        page = {"edition": edition, "html": document_html(document, Offline(editions, edition))}
-        page |= {"command": exported.command(edition), **shared}
-        yield f"{edition.stem}.html", render_to_string("reports/offline/page.html", page).encode()
-        yield (
-            f"json/{edition.stem}.json",
-            json.dumps(document_json(document), allow_nan=False, indent=1).encode(),
-        )
-        blocks: list[Table | Figure] = [*document.tables, *document.figures]
-        for block, format in ((one, format) for one in blocks for format in formats_of(one)):
-            yield (
-                _path(edition, block, format),
-                block_file(document, block, format, f"{edition.stem}--{block.name}"),
-            )
-    script = exported.script(editions)
+    with drawing_pool() as draw:
+        for done, item in enumerate(ITEMS.values()):
+            progress(done, 2 * len(ITEMS))
+            for edition in editions.add(data, item, options):
+                for figure in edition.document.figures:
+                    figures |= {_path(edition, figure, f): draw(figure, f) for f in formats_of(figure)}
+        votes = []
+        for name, content in exported.files(options):
+            votes.append(name)
+            yield name, content
+        for edition in editions.made.values():
+            yield from _files(editions, edition, {"command": exported.command(edition), **shared})
+        for done, (name, drawn) in enumerate(figures.items()):
+            progress(len(figures) + done, 2 * len(figures))
+            yield name, drawn()
+    made, script = list(editions.made.values()), exported.script(editions)
     yield "reproduce.sh", script.encode()
     yield "report.css", b"\n".join(Path(str(finders.find(name))).read_bytes() for name in STYLES)
     yield from _latex(made)
+    first = {edition.item.name: edition for edition in reversed(made)}
     front = [
-        (edition, document_html(edition.document, Offline(editions, edition)))
-        for name in ("leaderboard", "judges", "methods")
-        for edition in [edition for edition in made if edition.item.name == name][:1]
+        (first[name], document_html(first[name].document, Offline(editions, first[name])))
+        for name in ON_THE_FRONT
+        if name in first
     ]
-    index = {"editions": made, "missing": editions.missing, "front": front, "files": files, "script": script}
+    index = {"editions": made, "missing": editions.missing, "front": front, "files": votes, "script": script}
     yield "index.html", render_to_string("reports/offline/index.html", index | shared).encode()
+
+
+def _files(editions: Editions, edition: Edition, context: dict[str, Any]) -> Iterator[File]:
+    document, stem = edition.document, edition.stem
+    page = {"edition": edition, "html": document_html(document, Offline(editions, edition)), **context}
+    yield f"{stem}.html", render_to_string("reports/offline/page.html", page).encode()
+    yield f"json/{stem}.json", json.dumps(document_json(document), allow_nan=False, indent=1).encode()
+    for table in document.tables:
+        for format in formats_of(table):
+            yield _path(edition, table, format), block_file(document, table, format, f"{stem}--{table.name}")
 
 
 def _latex(made: Sequence[Edition]) -> Iterator[File]:

@@ -1,7 +1,8 @@
 """Which documents a report holds, and what their files are called."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from anyascii import anyascii
@@ -14,8 +15,6 @@ from reports.items import ITEMS, Item
 from reports.options import Options
 from reports.results import result
 
-Progress = Callable[[int, int], None]
-
 
 @dataclass(frozen=True)
 class Edition:
@@ -23,15 +22,6 @@ class Edition:
     document: Document
     label: str  # What tells it from the item's other editions.
     stem: str
-
-
-@dataclass
-class Editions:
-    made: dict[Link, Edition] = field(default_factory=dict)
-    missing: dict[str, str] = field(default_factory=dict)  # Why an item is not in the report, by its title.
-
-    def find(self, link: Link) -> Edition | None:
-        return self.made.get(_key(ITEMS[link.item], link.options))
 
 
 class Stems:
@@ -44,6 +34,35 @@ class Stems:
         stem = slugify(anyascii(" ".join(words)).replace("_", " "))[:70].strip("-")
         self.used[stem] += 1
         return stem if self.used[stem] == 1 else f"{stem}_{self.used[stem]}"
+
+
+@dataclass
+class Editions:
+    made: dict[Link, Edition] = field(default_factory=dict)
+    missing: dict[str, str] = field(default_factory=dict)  # Why an item is not in the report, by its title.
+    stems: Stems = field(default_factory=Stems)
+
+    def find(self, link: Link) -> Edition | None:
+        return self.made.get(_key(ITEMS[link.item], link.options))
+
+    def add(self, data: ProjectData, item: Item, options: Options) -> Iterator[Edition]:
+        wanted: list[Options] = []
+        with self._excusing(item.title):
+            wanted += item.module.in_report(data, options)
+        for chosen in wanted:
+            label = _label(item, chosen.only(item.takes))
+            with self._excusing(f"{item.title} ({label})" if label else item.title):
+                document = result(data, item, chosen)
+                edition = Edition(item, document, label, self.stems.new(item.name, label))
+                self.made[_key(item, document.options)] = edition
+                yield edition
+
+    @contextmanager
+    def _excusing(self, title: str) -> Iterator[None]:
+        try:
+            yield
+        except (NothingToShow, RankingError) as error:
+            self.missing[title] = str(error)
 
 
 def _key(item: Item, options: Options) -> Link:
@@ -60,26 +79,3 @@ def _label(item: Item, options: Options) -> str:
         options.model * (item.name == "model"),
     ]
     return ", ".join(filter(None, parts))
-
-
-def make_editions(data: ProjectData, options: Options, progress: Progress) -> Editions:
-    editions, stems = Editions(), Stems()
-    for done, item in enumerate(ITEMS.values()):
-        progress(done, 2 * len(ITEMS))
-        wanted: list[Options] = []
-        try:
-            wanted += item.module.in_report(data, options)
-        except (NothingToShow, RankingError) as error:
-            editions.missing[item.title] = str(error)
-        for chosen in wanted:
-            try:
-                document = result(data, item, chosen)
-            except (NothingToShow, RankingError) as error:
-                label = _label(item, chosen.only(item.takes))
-                editions.missing[f"{item.title} ({label})" if label else item.title] = str(error)
-            else:
-                label = _label(item, document.options)
-                editions.made[_key(item, document.options)] = Edition(
-                    item, document, label, stems.new(item.name, label)
-                )
-    return editions

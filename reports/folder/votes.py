@@ -19,6 +19,7 @@ from reports.slicing import tag_values
 PROJECT = "reproduced"
 # These also read the schedule, the prices, the prompts or the judges' settings, which no votes file holds.
 NOT_FROM_VOTES = ("convergence", "make-up", "methods")
+ON_FILES = {"leaderboard": "rank", "agreement": "agreement"}
 OPENING = f"""\
 # Run this in the report's folder, with `sh`. Each file in {PROJECT}/ then has the numbers of its namesake
 # in json/. Costs, and the grouping of judges by mode in the ablations, do not travel with the votes.
@@ -26,6 +27,7 @@ set -e
 unset VIDJURY_DATABASE_URL VIDJURY_S3_BUCKET
 VIDJURY_HOME="$(mktemp -d)"
 export VIDJURY_HOME
+trap 'rm -rf "$VIDJURY_HOME"' EXIT
 mkdir -p {PROJECT}
 """
 
@@ -35,6 +37,7 @@ class DataFiles:
     data: ProjectData
     imports: list[str] = field(default_factory=list)
     extras: list[str] = field(default_factory=list)
+    votes: dict[str, str] = field(default_factory=dict)  # Each study's file.
     stems: Stems = field(default_factory=Stems)
 
     def files(self, options: Options) -> Iterator[tuple[str, bytes]]:
@@ -50,7 +53,8 @@ class DataFiles:
         for study in [data.study(options.study)] if options.study else data.studies.values():
             frame, finished = data.of_study(study).frame, data.of_study(study).finished
             if len(frame):
-                yield self._imported("votes", study.name), votes_csv(frame).encode()
+                self.votes[study.name] = self._imported("votes", study.name)
+                yield self.votes[study.name], votes_csv(frame).encode()
             if finished and len(done := _finished(frame, finished)) < len(frame):
                 path = f"data/{self.stems.new('finished', study.name)}.csv"
                 self.extras.append(
@@ -68,7 +72,7 @@ class DataFiles:
                 scores = answers.rename({"clip": "video"}).sort(pl.all())
                 yield self._imported("scores", judge.name), frame_csv(scores).encode()
         for name, reference in data.references.items():
-            if len(rows := [[model, entry.rank] for model, entry in matched(data, reference).items()]) > 1:
+            if len(rows := [(model, entry.rank) for model, entry in matched(data, reference).items()]) > 1:
                 yield self._imported("reference", name), write_csv(["model", "rank"], rows[::-1]).encode()
 
     def _imported(self, kind: str, name: str, *flags: str) -> str:
@@ -90,7 +94,16 @@ class DataFiles:
         results = [
             f"{command} --format json > {PROJECT}/{stem}.json" for command, stem in commands if command
         ]
-        return OPENING + "\n".join(["", *self.imports, "", *results, *self.extras, ""])
+        alone = [line for edition in editions.made.values() for line in self._on_the_file(edition)]
+        alone = ["", "# The headline numbers need no project at all:", *alone] * bool(alone)
+        return OPENING + "\n".join(["", *self.imports, "", *results, *alone, *self.extras, ""])
+
+    def _on_the_file(self, edition: Edition) -> Iterator[str]:
+        options, name = edition.document.options, ON_FILES.get(edition.item.name)
+        if name and options.study and not options.type:
+            flags = [f"--{key}={value}" for key, value in options.but(study="").given()]
+            command = shlex.join(["vidjury", name, self.votes[options.study], *flags])
+            yield f"{command} --format json > {PROJECT}/{edition.stem}.from-file.json"
 
 
 def _finished(frame: pl.DataFrame, finished: set[tuple[str, str]]) -> pl.DataFrame:

@@ -6,8 +6,7 @@ from pathlib import Path
 
 from accounts.errors import UserError
 from accounts.models import Project
-from reports.folder.contents import report_files
-from reports.folder.editions import Progress
+from reports.folder.contents import Progress, report_files
 from reports.options import Options
 
 MANIFEST = "report-files.json"

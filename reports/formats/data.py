@@ -22,8 +22,9 @@ def _values(table: Table) -> list[list[Any]]:
     ]
 
 
-def table_csv(table: Table) -> str:
-    return write_csv(_keys(table), _values(table))
+def table_csv(table: Table, document: Document) -> str:
+    labels = {} if table.download_only else document.labels  # A matrix must load as it is.
+    return write_csv([*_keys(table), *labels], ([*row, *labels.values()] for row in _values(table)))
 
 
 def document_json(document: Document) -> dict[str, Any]:

@@ -21,7 +21,7 @@ def formats_of(block: Table | Figure) -> tuple[str, ...]:
 def block_file(document: Document, block: Table | Figure, format: str, stem: str) -> bytes:
     """`stem` is the file's name, which labels a LaTeX table."""
     if isinstance(block, Figure):
-        from reports.charts.files import chart_file
+        from reports.charts.files import figure_file
 
-        return chart_file(block.chart, format)
-    return (table_csv(block) if format == "csv" else table_latex(block, document, stem)).encode()
+        return figure_file(block, format)
+    return (table_csv(block, document) if format == "csv" else table_latex(block, document, stem)).encode()

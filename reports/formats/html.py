@@ -15,6 +15,8 @@ LONG_TABLE = 70  # Rows. A longer table scrolls within the page.
 class Places:
     """Where the things that a document refers to are. Here there is nothing but the figures beside it."""
 
+    interactive = False
+
     def link(self, link: Link) -> str:
         return ""
 
@@ -40,7 +42,13 @@ def _block(block: Block, places: Places) -> dict[str, Any]:
         block = block if block.download_only else block.without_blank_columns()
         body = "" if block.download_only else _body(block, places)
         long = len(block.rows) > LONG_TABLE
-        return {"table": block, "body": body, "long": long, "downloads": places.downloads(block)}
+        return {
+            "table": block,
+            "body": body,
+            "long": long,
+            "hint": block.hint * places.interactive,
+            "downloads": places.downloads(block),
+        }
     if isinstance(block, Figure):
         return {"figure": block, "image": places.image(block), "downloads": places.downloads(block)}
     return {"player": places.player(block)} if isinstance(block, Clips) else {"text": block}

@@ -19,13 +19,13 @@ LONGEST_UNWRAPPED = 36
 
 _MATH = {"α": "alpha", "β": "beta", "η": "eta", "κ": "kappa", "λ": "lambda", "ρ": "rho", "σ": "sigma"}
 _MATH |= {"τ": "tau", "μ": "mu", "±": "pm", "×": "times", "≤": "le", "≥": "ge", "·": "cdot"}
-_WORDS = {"\\": "backslash", "~": "asciitilde", "^": "asciicircum", "`": "asciigrave", "'": "quotesingle"}
+_WORDS = {"\\": "backslash", "~": "asciitilde", "^": "asciicircum", "`": "asciigrave"}
 _WORDS |= {"<": "less", ">": "greater", "|": "bar", "–": "endash", "—": "emdash", "…": "ellipsis"}
 _WORDS |= {"’": "quoteright", "“": "quotedblleft", "”": "quotedblright"}
 _ESCAPES = {
     **{character: f"\\{character}" for character in "&%$#_{}"},
     # Braces stop ligatures, and stop the end of the row above from reading [ or * as its own.
-    **{character: f"{{{character}}}" for character in "[]*-"},
+    **{character: f"{{{character}}}" for character in "[]*-'"},
     **{character: f"\\text{word}{{}}" for character, word in _WORDS.items()},
     **{character: f"$\\{word}$" for character, word in _MATH.items()},
     '"': "\\texttt{\\char34}",
@@ -39,7 +39,7 @@ _ACCENTS = dict(
 def _latin(character: str) -> str | None:
     if character in _ESCAPES or character.isascii():
         return _ESCAPES.get(character, character)
-    letter, *accents = unicodedata.normalize("NFD", character)
+    letter, *accents = list(unicodedata.normalize("NFD", character))
     if letter.isascii() and letter.isalpha() and len(accents) == 1 and accents[0] in _ACCENTS:
         return f"\\{_ACCENTS[accents[0]]}{{{letter}}}"
     return None

@@ -53,8 +53,9 @@ def build(data: ProjectData, options: Options) -> Document:
     ]
     caption = "SRCC with 95% intervals, on the tasks and models that both sides have."
     columns = [Column("setting", "Setting"), Column("judges", "Judges"), *yardsticks]
-    advice = " A scorer ranks models by their mean scaled score. To add a row, run a judge in another mode."
-    tables = [Table("rubrics", "Rubric or none, pairs or scores", columns, asked, caption + advice)]
+    scorers = " A scorer ranks models by their mean scaled score."
+    hint = "To add a row, run a judge in another mode, or import a scorer's scores."
+    tables = [Table("rubrics", "Rubric or none, pairs or scores", columns, asked, caption + scorers, hint)]
     jury = sources.beside(base, data.jury(options.judge, alike=True))
     if not jury.gives_scores:
         methods = [m for m in ESTIMATORS if jury.judges[0].both_orders or m not in NEED_BOTH_ORDERS]

@@ -10,7 +10,7 @@ from ranking.elo import elo
 from ranking.phrases import counted
 from ranking.reference import Match
 from reports import sources
-from reports.cells import MODEL, MODELS, PROMPT, RANK, RECORD, TASK, counts, estimate, grouped
+from reports.cells import MODEL, MODELS, PAIRS_CAPTION, PROMPT, RANK, RECORD, TASK, counts, estimate, grouped
 from reports.charts import Curves, Line, Panel, Scatter, Series
 from reports.data import NothingToShow, ProjectData
 from reports.document import Block, Cell, Column, Document, Fact, Figure, Kind, Table
@@ -79,7 +79,10 @@ def _ranks(human: Selection, jury: Selection, match: Match) -> list[Block]:
         for i, name in sorted(enumerate(match.models), key=lambda entry: ours[entry[0]])
     ]
     each = [RANK, Column("elo", "Elo", Kind.ELO)]
-    axes = Series("Rank by people", ours.tolist()), Series("Rank by judges", theirs.tolist())
+    axes = (
+        Series(f"Rank by people ({match.human.evidence.method})", ours.tolist()),
+        Series(f"Rank by judges ({match.judge.evidence.method})", theirs.tolist()),
+    )
     caption = "Judges favour the models above the diagonal."
     return [
         Figure("ranks", "Rank against rank", Scatter(match.models, *axes, ranks=True), caption),
@@ -100,8 +103,7 @@ def _disputes(human: Selection, verdicts: Comparisons) -> Table:
         *grouped("People", RECORD),
         *grouped("Judges", RECORD),
     ]
-    caption = "Counts are for the first model. A row leads to the two clips, with every vote and reply."
-    return Table("pairs", "The pairs on which they disagree most", columns, rows, caption)
+    return Table("pairs", "The pairs on which they disagree most", columns, rows, *PAIRS_CAPTION)
 
 
 def _tasks(human: Selection, verdicts: Comparisons) -> list[Block]:

@@ -56,7 +56,7 @@ def build(data: ProjectData, options: Options) -> Document:
         f"{counted(len(tasks), 'task')} that all share. Method: "
         f"{board.method}{', stabilised' * jury.stabilised}."
     )
-    blocks = [*choice, *_by_size(ensembles), _all(human, ensembles, prices)]
+    blocks = [*choice, *_by_size(ensembles, board.method), _all(human, ensembles, prices)]
     return Document(
         "Ensembles",
         human.options.but(judge=options.judge),
@@ -145,13 +145,16 @@ def _choice(
     return facts, [Table("budget", "The best for each budget", columns, rows, caption)]
 
 
-def _by_size(ensembles: Sequence[Ensemble]) -> Iterator[Block]:
+def _by_size(ensembles: Sequence[Ensemble], method: str) -> Iterator[Block]:
     sizes = {size: [e.srcc for e in group] for size, group in groupby(ensembles, lambda e: len(e.members))}
     means, lows, highs = ([measure(values) for values in sizes.values()] for measure in (fmean, min, max))
     line = Line("Mean", list(sizes), means, lows, highs)
     caption = "The mean over all combinations of each size. The band runs from the worst to the best."
     yield Figure(
-        "sizes", "Agreement by ensemble size", Curves([Panel([line], "Judges", "SRCC with people")]), caption
+        "sizes",
+        "Agreement by ensemble size",
+        Curves([Panel([line], "Judges", f"SRCC with people ({method})")]),
+        caption,
     )
     columns = [SIZE, Column("combinations", "Combinations", Kind.COUNT)]
     columns += [
@@ -171,5 +174,6 @@ def _all(human: Selection, ensembles: Sequence[Ensemble], prices: dict[str, floa
         for e in sorted(ensembles, key=lambda e: (len(e.members), -e.merit))
     ]
     columns = [SIZE, MEMBERS, *(Column(c.key, c.label, c.kind) for c in (SRCC, KRCC)), PRICE]
-    caption = "The best of so many is partly luck. An ensemble leads to its intervals and its disagreements."
-    return Table("combinations", "Every combination", columns, rows, caption)
+    caption = "The best of so many is partly luck."
+    hint = "An ensemble leads to its intervals and its disagreements."
+    return Table("combinations", "Every combination", columns, rows, caption, hint)

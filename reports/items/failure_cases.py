@@ -47,6 +47,13 @@ def failure_table(chosen: Selection) -> Table:
     caption = (
         f"For each type, the {FAILURE_CASES} tasks whose own Davidson ranking has the lowest SRCC with the "
         f"type's leaderboard, among those with at least {MIN_COVERAGE:.0%} "
-        "of its models. A model leads to the clips."
+        "of its models."
     )
-    return Table("failure-cases", "Tasks least like their leaderboard", columns, rows, caption)
+    return Table(
+        "failure-cases",
+        "Tasks least like their leaderboard",
+        columns,
+        rows,
+        caption,
+        "A model leads to the clips.",
+    )

@@ -7,7 +7,7 @@ import numpy as np
 from accounts.errors import UserError
 from ranking.head_to_head import Gap, gap, win_rate
 from reports import sources
-from reports.cells import PROMPT, RECORD, TASK, TASKS, counts, estimate, series
+from reports.cells import CHANCE, PROMPT, RECORD, SCOPE, TASK, TASKS, counts, estimate, scope, series
 from reports.charts import Intervals
 from reports.data import ProjectData, named
 from reports.document import Block, Cell, Column, Document, Fact, Figure, Kind, Table, show
@@ -16,7 +16,6 @@ from reports.selection import Selection
 from reports.slicing import Slice
 
 LEAD = Column("lead", "Lead in Elo [95% interval]", Kind.GAP, interval=True)
-CHANCE = Column("probability_above", "Chance that it is better", Kind.SHARE)
 
 
 def in_report(data: ProjectData, options: Options) -> Iterator[Options]:
@@ -37,7 +36,7 @@ def build(data: ProjectData, options: Options) -> Document:
     record = records.matrix(len(models))[models.index(model), models.index(other)]
     facts = [
         Fact("lead", "Lead in Elo", estimate(overall, "elo"), Kind.GAP),
-        Fact(CHANCE.key, CHANCE.label, Cell(overall and overall.probability), Kind.SHARE),
+        Fact(CHANCE.key, CHANCE.label, Cell(overall and overall.probability), CHANCE.kind),
         Fact("win_rate", "Win rate", Cell(win_rate(record), link=chosen.link("pairs")), Kind.SHARE),
         *(Fact(column.key, column.label, Cell(n)) for column, n in zip(RECORD, counts(record), strict=True)),
     ]
@@ -69,6 +68,7 @@ def _slices(chosen: Selection, model: str, other: str) -> list[Block]:
             estimate(found, "elo"),
             found.probability,
             len(one.board.tasks),
+            scope(one.board, model),
         )
         for part, one in [(Slice("All"), chosen), *chosen.slices]
         if (found := gap(one.board, model, other))
@@ -77,10 +77,17 @@ def _slices(chosen: Selection, model: str, other: str) -> list[Block]:
         return []
     caption = "Among many slices, about one in twenty will show a lead by chance."
     leads = series("Lead", [row[1] for row in rows])
-    chart = Intervals([row[0].value for row in rows], [leads], "Lead in Elo, with 95% interval", mark=0)
+    chart = Intervals(
+        [row[0].value for row in rows],
+        [leads],
+        f"Lead in Elo ({chosen.board.method}), with 95% interval",
+        mark=0,
+    )
     return [
         Figure("slices", "Where it leads", chart, f"To the right of 0, {model} is ahead."),
-        Table("slices", "By type and tag", [Column("slice", "Tasks"), LEAD, CHANCE, TASKS], rows, caption),
+        Table(
+            "slices", "By type and tag", [Column("slice", "Slice"), LEAD, CHANCE, TASKS, SCOPE], rows, caption
+        ),
     ]
 
 
@@ -103,4 +110,4 @@ def _tasks(chosen: Selection, model: str, other: str) -> Table:
         if tasks[i] and np.isfinite(leads[i]) and board[model].group == board[other].group
     ]
     columns = [TASK, PROMPT, Column("lead", "Lead in Elo", Kind.GAP), *RECORD]
-    return Table("tasks", "By task, largest lead first", columns, rows, "A task leads to the two clips.")
+    return Table("tasks", "By task, largest lead first", columns, rows, hint="A task leads to the two clips.")

@@ -38,14 +38,14 @@ def build(data: ProjectData, options: Options) -> Document:
     columns = [JUDGE, *(column for kind in boards for column in grouped(kind, EACH))]
     points = [series(kind, [estimate(board[name].srcc) for name in names]) for kind, board in boards.items()]
     chart = Intervals(labels, points, f"SRCC with people ({first.method}), with 95% interval")
-    caption = "A rank leads to that type's own judge leaderboard, which has every interval."
+    hint = "A rank leads to that type's own judge leaderboard, which has every interval."
     notes = [f"{kind}: {note}" for kind, board in boards.items() for note in board.notes]
     return Document(
         "Judges by task type",
         human.options.but(judge=options.judge),
         f"Against {human.description}. Method: {first.method}.",
         blocks=[
-            Table("judges", "Agreement with people", columns, rows, caption),
+            Table("judges", "Agreement with people", columns, rows, hint=hint),
             Figure("srcc", "SRCC by type", chart),
         ],
         notes=[*human.notes, *judge_notes(data, judges), *notes],

@@ -115,13 +115,13 @@ def _task_map(chosen: Selection) -> list[Block]:
         model_labels(board),
         tasks,
         scores.T.tolist(),
-        "Elo on the task",
+        f"Elo ({board.method})",
         limits,
         f"Tasks: {types or len(tasks)}",
     )
     columns = [TASK, *(Column(f"elo of {name}", name, Kind.ELO) for name in board.models)]
     rows = [[task, *row] for task, row in zip(tasks, scores.tolist(), strict=True)]
-    caption = "Each model's score on each task, by the same method. A model's own page lists its tasks."
+    caption = "Each model's score on each task, by the same method."
     return [
         Figure("tasks", "Models × tasks", chart, caption),
         Table("tasks", "The scores by task as a table:", columns, rows, download_only=True),

@@ -9,7 +9,21 @@ import numpy as np
 from ranking.errors import RankingError
 from ranking.head_to_head import win_rate
 from reports import sources
-from reports.cells import ELO, MODELS, PROMPT, RANK, RECORD, TASK, TASKS, counts, estimate, rank_range
+from reports.cells import (
+    CHANCE,
+    ELO,
+    MODELS,
+    PROMPT,
+    RANK,
+    RECORD,
+    SCOPE,
+    TASK,
+    TASKS,
+    counts,
+    estimate,
+    rank_range,
+    scope,
+)
 from reports.data import ProjectData, named
 from reports.document import Cell, Column, Document, Fact, Kind, Table
 from reports.options import Options
@@ -53,8 +67,18 @@ def _slices(chosen: Selection, model: str) -> Table:
         if model in one.board.models:
             row, label = one.board[model], Cell(part.label, link=one.link("leaderboard"))
             peers = len(one.board.groups[row.group - 1].models)
-            rows.append([label, row.rank, rank_range(row), peers, estimate(row, "elo"), row.tasks])
-    columns = [Column("slice", "Tasks"), RANK, Column("rank_range", "Rank range"), MODELS, ELO, TASKS]
+            rows.append(
+                [
+                    label,
+                    row.rank,
+                    rank_range(row),
+                    peers,
+                    estimate(row, "elo"),
+                    row.tasks,
+                    scope(one.board, model),
+                ]
+            )
+    columns = [Column("slice", "Slice"), RANK, Column("rank_range", "Rank range"), MODELS, ELO, TASKS, SCOPE]
     return Table("slices", "By type and tag", columns, rows)
 
 
@@ -73,7 +97,7 @@ def _opponents(chosen: Selection, model: str) -> Table:
     ]
     columns = [
         Column("against", "Against"),
-        Column("probability_above", "Chance that it is better", Kind.SHARE),
+        CHANCE,
         Column("win_rate", "Win rate", Kind.SHARE),
         *RECORD,
     ]
@@ -94,5 +118,5 @@ def _tasks(chosen: Selection, model: str) -> Table:
     ]
     columns = [TASK, PROMPT, Column("elo", "Elo on the task", Kind.ELO), RANK, MODELS]
     return Table(
-        "tasks", "Its tasks, best first", columns, rows, "A task leads to its pairs and their clips."
+        "tasks", "Its tasks, best first", columns, rows, hint="A task leads to its pairs and their clips."
     )

@@ -12,6 +12,7 @@ from catalog.models import Clip
 from catalog.names import model_names
 from judging.models import Verdict
 from ranking.comparisons import Comparisons, Outcome
+from ranking.phrases import counted
 from reports.caveats import judge_notes, simulation_notes
 from reports.cells import JUDGE, MODEL
 from reports.data import NothingToShow, ProjectData
@@ -69,6 +70,10 @@ def build(data: ProjectData, options: Options) -> Document:
     notes += [
         f"Simulated: a program cast the votes of “{s.name}”." for s in data.studies.values() if s.simulated
     ]
+    if earlier := len(replies) - sum(row[-1] is not None for row in verdicts):
+        notes.append(
+            f"Not shown: {counted(earlier, 'verdict')} on an earlier rubric, or on a clip that is excluded."
+        )
     return Document(
         f"{options.model} and {options.against}",
         options,

@@ -41,7 +41,6 @@ def build(data: ProjectData, options: Options) -> Document:
         link = chosen.link("pair", task=tasks[records.task[i]], model=pair[0], against=pair[1])
         rows.append([*(Cell(name, link=link) for name in (link.options.task, *pair)), *map(int, record)])
     left_out = Column("unanswered", "Skipped" if chosen.study else "Failed", Kind.COUNT)
-    caption = "Counts are for the first model. A row leads to the two clips, with every vote and reply."
     answers = counted(int(records.counts[found, :3].sum()), chosen.noun)
     return Document(
         "Pairs and votes",

@@ -84,7 +84,10 @@ def _ranks(chosen: Selection, reference: Reference, models: tuple[str, ...]) -> 
     ]
     columns = [MODEL, Column("rank", "Our rank", Kind.RANK), Column("their_rank", "Their rank", Kind.RANK)]
     columns += [Column("their_name", "Listed as"), Column("their_place", "Listed at", Kind.RANK)]
-    axes = Series("Our rank", ours.tolist()), Series(f"Rank in {reference.name}", theirs.tolist())
+    axes = (
+        Series(f"Our rank ({chosen.board.method})", ours.tolist()),
+        Series(f"Rank in {reference.name}", theirs.tolist()),
+    )
     return [
         Figure("ranks", f"Rank against rank: {reference.name}", Scatter(models, *axes, ranks=True)),
         Table("ranks", "The shared models", columns, rows, "Both ranks count only the shared models."),

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from ranking.intervals import Scope
 from ranking.phrases import counted
 from reports import sources
 from reports.cells import ELO, MODEL, RANK, estimate, grouped, model_labels, series
@@ -51,8 +52,9 @@ def _table(name: str, title: str, whole: Selection, boards: Boards, *, votes: bo
     ]
     sizes = "; ".join(f"{part.label}: {counted(len(one.board.tasks), 'task')}" for part, one in boards)
     caption = f"{sizes}. Each is fitted apart, so scores compare only within a column."
-    for note in dict.fromkeys(one.board.interval_note for _, one in boards):
-        caption += f" {note}"
+    caption += " The 95% intervals treat whole tasks as the sample."
+    if few := [part.label for part, one in boards if one.board.groups[0].intervals.scope is not Scope.TASKS]:
+        caption += f" {', '.join(few)}: too few tasks for that, so they hold for these tasks only."
     if split := [part.label for part, one in boards if len(one.board.groups) > 1]:
         caption += f" In {', '.join(split)}, only the largest linked group of models is shown."
     return Table(name, title, columns, rows, caption)

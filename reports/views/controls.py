@@ -73,7 +73,7 @@ def controls(
     data: ProjectData, item: Item, options: Options, choices: Mapping[str, Sequence[str]]
 ) -> Iterator[Control]:
     """`choices` are the document's. A blank among them stands for all."""
-    offered = {
+    offered: dict[str, Sequence[str]] = {
         "study": [] if item.either else list(data.studies),
         "method": list(Method),
         "bootstrap": list(Bootstrap),

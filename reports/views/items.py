@@ -16,7 +16,6 @@ from accounts.errors import UserError
 from accounts.models import Project
 from catalog.models import Clip
 from ranking.errors import RankingError
-from reports.charts import Chart
 from reports.data import NothingToShow, ProjectData
 from reports.document import Clips, Document, Figure, Link, Table
 from reports.formats.data import document_json
@@ -37,24 +36,31 @@ class Pages(Places):
     project: Project
     item: Item
     options: Options
+    interactive = True
 
     def link(self, link: Link) -> str:
         return item_url(self.project, link.item, link.options)
 
     def image(self, figure: Figure) -> str:
-        digest = hashlib.sha256(pickle.dumps(figure.chart)).hexdigest()[:24]
-        _CHARTS.get((self.project.pk, digest), None, lambda: figure.chart)
+        digest = hashlib.sha256(pickle.dumps(figure)).hexdigest()[:24]
+        _CHARTS.get((self.project.pk, digest), None, lambda: figure)
         return self._url("reports:chart", figure.name, digest)
 
     def downloads(self, block: Table | Figure) -> Sequence[tuple[str, str]]:
         return [(format, self._url("reports:file", block.name, format)) for format in formats_of(block)]
 
     def player(self, clips: Clips) -> dict[str, Any]:
-        found = Clip.objects.select_related("video").in_bulk([clips.left, clips.right])
+        found = Clip.objects.select_related("video", "task__brief").in_bulk([clips.left, clips.right])
         context: dict[str, Any] = {"left_label": clips.left_label, "right_label": clips.right_label}
         for side, pk in (("left", clips.left), ("right", clips.right)):
             context[f"{side}_video"] = found[pk].video
             context[f"{side}_url"] = reverse("catalog:video", args=[self.project.pk, pk])
+        brief = found[clips.left].task.brief
+        context["frames"] = [
+            (which, reverse("catalog:reference", args=[self.project.pk, brief.pk, which]))
+            for which in ("first", "last")
+            if brief and getattr(brief, f"{which}_frame")
+        ]
         return context
 
     def _url(self, view: str, *names: str) -> str:
@@ -120,14 +126,14 @@ def download(request: HttpRequest, project: Project, item: str, name: str, forma
 
 @project_view()
 def chart(request: HttpRequest, project: Project, item: str, name: str, digest: str) -> HttpResponse:
-    from reports.charts.files import chart_file
+    from reports.charts.files import figure_file
 
-    def find() -> Chart:
+    def find() -> Figure:
         for figure in asked_for(request, project, item).figures:
             if figure.name == name:
-                return figure.chart
+                return figure
         raise Http404
 
     key = project.pk, digest
-    svg = _DRAWN.get(key, None, lambda: chart_file(_CHARTS.get(key, None, find), "svg", dark=True))
+    svg = _DRAWN.get(key, None, lambda: figure_file(_CHARTS.get(key, None, find), "svg", dark=True))
     return HttpResponse(svg, CONTENT_TYPES["svg"], headers={"Cache-Control": "private, max-age=3600"})

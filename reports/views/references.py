@@ -9,20 +9,16 @@ from accounts.access import project_view
 from accounts.models import Project
 from catalog.names import model_names
 from reports.options import Options
-from reports.references import entries_of, meanings, save_aliases, set_task_type, suggestions
+from reports.references import entries_of, meanings, review, save_aliases, set_task_type
 from reports.slicing import TYPES
 from reports.views.controls import item_url, menu
 
 
 @project_view()
 def listing(request: HttpRequest, project: Project) -> HttpResponse:
-    known, models = meanings(project), sorted(set(model_names(project, hidden=False).values()))
-    references = []
-    for reference in project.references.order_by("name"):
-        entries = entries_of(reference, known)
-        offered = suggestions(entries, project)
-        rows = [(entry, offered.get(entry.name)) for entry in entries]
-        references.append((reference, rows, sum(bool(entry.model) for entry in entries)))
+    models = sorted(set(model_names(project, hidden=False).values()))
+    reviews = [(reference, review(reference)) for reference in project.references.order_by("name")]
+    references = [(reference, entries, sum(bool(e.model) for e in entries)) for reference, entries in reviews]
     context = {"references": references, "models": models, "types": TYPES}
     context |= {"project": project, "menu": menu(project, "references", Options())}
     return render(request, "reports/references.html", context)

@@ -4,11 +4,9 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_not_required
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
 from accounts.access import owns, project_view
-from accounts.links import absolute_link
 from accounts.models import Project, Role
 from catalog.sending import SentFile
 from catalog.storage import local_path
@@ -21,10 +19,6 @@ from reports.items import RANKED, WHOLE_REPORT
 from reports.models import Build, Publication
 from reports.options import read_options
 from reports.views.controls import item_url, menu
-
-
-def public_link(publication: Publication, request: HttpRequest) -> str:
-    return absolute_link(reverse("reports:public", args=[publication.key]), request)
 
 
 def zip_response(project: Project, report_id: int) -> SentFile:
@@ -47,7 +41,9 @@ def page(request: HttpRequest, project: Project) -> HttpResponse:
         "chosen": options.given(),
         "leaderboard": item_url(project, "leaderboard", options),
         "owner": owns(request.user, project),
-        "publications": [(publication, public_link(publication, request)) for publication in publications],
+        "publications": [
+            (publication, publishing.public_link(publication, request)) for publication in publications
+        ],
     }
     return render(request, "reports/share.html", context)
 
