@@ -9,12 +9,15 @@ from ranking.phrases import counted, listed
 from reports.data import ProjectData
 
 
-def simulation_notes(data: ProjectData, study: Study | None = None) -> list[str]:
+def data_notes(data: ProjectData, study: Study | None = None) -> list[str]:
+    notes = []
     if study and study.simulated:
-        return ["Simulated: a program cast these votes. They say nothing about any real model."]
-    return [
-        "Simulated: a program drew these clips. They say nothing about any real model."
-    ] * data.project.simulated
+        notes.append("Simulated: a program cast these votes. They say nothing about any real model.")
+    elif data.project.simulated:
+        notes.append("Simulated: a program drew these clips. They say nothing about any real model.")
+    if study and study.sampling == Sampling.BEST:
+        notes.append("Best of N: annotators saw only the sample that was kept as each model's best.")
+    return notes
 
 
 def judge_notes(data: ProjectData, judges: Sequence[Judge]) -> list[str]:

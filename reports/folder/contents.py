@@ -11,7 +11,7 @@ from django.template.loader import render_to_string
 
 from accounts.models import Project
 from ranking.methods import Bootstrap, Method, choose
-from reports.caveats import simulation_notes
+from reports.caveats import data_notes
 from reports.data import NothingToShow, ProjectData
 from reports.document import Figure, Link, Table, Text
 from reports.folder.drawing import drawing_pool
@@ -67,7 +67,7 @@ def report_files(
     data = ProjectData(project, pseudonyms=True)
     check_options(data, options)
     editions, exported, figures = Editions(), DataFiles(data), dict[str, Callable[[], bytes]]()
-    shared = {"name": project.name, "notes": simulation_notes(data)}
+    shared = {"name": project.name, "notes": data_notes(data)}
     with drawing_pool() as draw:
         for done, item in enumerate(ITEMS.values()):
             progress(done, 2 * len(ITEMS))

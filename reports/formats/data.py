@@ -5,6 +5,8 @@ from typing import Any
 from catalog.files.writing import write_csv
 from reports.document import Cell, Document, Table, Text, plain
 
+MOST_CELLS_BEHIND_A_FIGURE = 20_000  # More than this are in their CSV file only.
+
 
 def _fields(key: str, cell: Cell, interval: bool) -> dict[str, Any]:
     ends = {f"{key}_low": plain(cell.low), f"{key}_high": plain(cell.high)} if interval else {}
@@ -39,9 +41,13 @@ def document_json(document: Document) -> dict[str, Any]:
         "pages": document.pages,
         "facts": facts,
         "texts": [{"title": b.title, "text": b.text} for b in document.blocks if isinstance(b, Text)],
-        "tables": {table.name: _table_json(table) for table in document.tables},
+        "tables": {table.name: _table_json(table) for table in document.tables if not _is_bulky(table)},
         "figures": [{"name": f.name, "title": f.title, "caption": f.caption} for f in document.figures],
     }
+
+
+def _is_bulky(table: Table) -> bool:
+    return table.download_only and len(table.rows) * len(table.columns) > MOST_CELLS_BEHIND_A_FIGURE
 
 
 def _table_json(table: Table) -> dict[str, Any]:

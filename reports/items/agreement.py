@@ -16,6 +16,7 @@ from reports.selection import Selection
 from reports.slicing import Slice, tag_slices, type_slices
 
 MOST_DRAWN_ANNOTATORS = 40
+MOST_MATRIX_CELLS = 2_000_000
 ALPHA = Column("alpha", "α [95% interval]", Kind.RATIO, interval=True)
 RAW = Column("raw_agreement", "Raw agreement", Kind.SHARE)
 FLEISS = Column("fleiss_kappa", "Fleiss' κ", Kind.RATIO)
@@ -45,13 +46,15 @@ def build(data: ProjectData, options: Options) -> Document:
         "knowing only the two models would give: what lies above that "
         "is agreement about the clips themselves."
     )
-    undefined = [f"α is undefined: {found.undefined}."] if found.undefined else []
-    header, rows = alpha_matrix(human.votes)
+    notes = [f"α is undefined: {found.undefined}."] if found.undefined else []
+    huge = 2 * found.units * len(human.votes.raters) > MOST_MATRIX_CELLS
+    notes += ["The matrix behind α is too large for here. `vidjury agreement --matrix` writes it."] * huge
+    header, rows = ([], []) if huge else alpha_matrix(human.votes)
     matrix = Table(
         "matrix", "The matrix behind α:", [Column(key, key) for key in header], rows, download_only=True
     )
     blocks = [*_slices(human, found), _annotators(found), *_kappas(found), matrix]
-    notes = [*human.notes, *undefined, *found.notes]
+    notes = [*human.notes, *notes, *found.notes]
     return Document(
         "Agreement", human.options, summary, facts, blocks, notes, found.document(), human.choices
     )

@@ -8,7 +8,7 @@ from annotation.history import History, histories
 from annotation.models import Protocol, Study
 from ranking.scheduling.constants import read_constants
 from reports import sources
-from reports.caveats import simulation_notes
+from reports.caveats import data_notes
 from reports.cells import TASK
 from reports.charts import Curves, Line, Panel
 from reports.data import NothingToShow, ProjectData, named
@@ -83,7 +83,7 @@ def build(data: ProjectData, options: Options) -> Document:
                 download_only=True,
             ),
         ],
-        simulation_notes(data, study),
+        data_notes(data, study),
         choices={"task": ["", *tasks]},
     )
 

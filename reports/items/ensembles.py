@@ -17,6 +17,7 @@ from reports.data import NothingToShow, ProjectData
 from reports.document import Block, Cell, Column, Document, Fact, Figure, Kind, Table
 from reports.items.judges import PRICE, in_report
 from reports.judge_boards import price, rank_judges
+from reports.memo import Memo
 from reports.options import Options
 from reports.selection import Selection
 
@@ -40,7 +41,7 @@ def build(data: ProjectData, options: Options) -> Document:
     )
     if not tasks:
         raise NothingToShow("The best judges have no task in common with each other and the study.")
-    jury, people = _jury(human, judges[:BEST], tuple(sorted(tasks)), stabilised=board.method is Method.PAPER)
+    jury, people = _jury(human, judges[:BEST], tuple(sorted(tasks)), choosing=False)
     ensembles = jury.combinations(people, [judge.name for judge in judges[:BEST]])
     if not ensembles:
         raise NothingToShow(
@@ -69,16 +70,18 @@ def build(data: ProjectData, options: Options) -> Document:
 
 
 def _jury(
-    human: Selection, judges: Sequence[Judge], tasks: Members, *, stabilised: bool = False
+    human: Selection, judges: Sequence[Judge], tasks: Members, *, choosing: bool
 ) -> tuple[Jury, dict[str, float]]:
     """The judges' verdicts and people's scores on these tasks. The first outlives new votes."""
     own, people = sources.beside(human, sorted(judges, key=lambda judge: judge.name)), human.ordering(tasks)
-    jury = own.computed(
-        ("jury", tasks, people.models, stabilised),
-        lambda: Jury(own.among(tasks, people.models)[0], own.options.method, stabilised=stabilised),
-        "method",
-    )
-    return jury, people.by_model
+    # One slot for each use, since a study that goes on would otherwise leave a jury behind at every new task.
+    slot = own.computed(("jury", choosing), lambda: Memo(1), "method")
+    stabilised = own.options.method == Method.PAPER and not choosing
+
+    def gather() -> Jury:
+        return Jury(own.among(tasks, people.models)[0], own.options.method, stabilised=stabilised)
+
+    return slot.get(human.study, (tasks, people.models), gather), people.by_model
 
 
 def _cost(members: Members, prices: dict[str, float]) -> float | None:
@@ -107,7 +110,7 @@ def _choice(
         )
         notes.append(f"The cost of {listed(unknown)} is unknown, so {effect}.")
     limit = float("inf") if budget is None else budget
-    jury, people = _jury(human, judges, first)
+    jury, people = _jury(human, judges, first, choosing=True)
     best = jury.best_alone(people, [name for name, cost in costs.items() if cost <= limit])
     steps = [
         e

@@ -6,7 +6,7 @@ from itertools import zip_longest
 
 from catalog.models import TaskType
 from ranking.phrases import counted
-from reports.caveats import simulation_notes
+from reports.caveats import data_notes
 from reports.cells import TASKS, grouped
 from reports.charts import Bars
 from reports.data import NothingToShow, ProjectData
@@ -46,7 +46,7 @@ def build(data: ProjectData, options: Options) -> Document:
         f"{counted(len(tasks), 'task')}, of which {prompts:,} have a prompt. Hidden tasks are left out.",
         [Fact(kind, str(TaskType(kind).label), Cell(types[kind])) for kind in kinds],
         [*blocks, *_words(tasks, kinds)],
-        simulation_notes(data),
+        data_notes(data),
     )
 
 

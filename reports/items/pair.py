@@ -13,13 +13,14 @@ from catalog.names import model_names
 from judging.models import Verdict
 from ranking.comparisons import Comparisons, Outcome
 from ranking.phrases import counted
-from reports.caveats import judge_notes, simulation_notes
+from reports.caveats import data_notes, judge_notes
 from reports.cells import JUDGE, MODEL
 from reports.data import NothingToShow, ProjectData
 from reports.document import Block, Clips, Column, Document, Kind, Table, Text
 from reports.options import Options
 
 MOST_PLAYERS = 6
+MOST_ROWS = 2000
 ANSWERS = {Outcome.TIE: "Tie", Outcome.BOTH_GOOD: "Both good", Outcome.BOTH_BAD: "Both bad"}
 ASPECT, WINNER = Column("aspect", "Aspect"), Column("winner", "Preferred")
 
@@ -57,16 +58,16 @@ def build(data: ProjectData, options: Options) -> Document:
         WINNER,
     ]
     tables = [
-        Table("votes", "Votes", people, votes),
+        Table("votes", "Votes", people, votes[:MOST_ROWS]),
         Table(
             "verdicts",
             "Verdicts",
             [JUDGE, ASPECT, Column("first", "Shown first"), WINNER, Column("reply", "Reply")],
-            verdicts,
+            verdicts[:MOST_ROWS],
         ),
         Table("scores", "Scores", [JUDGE, MODEL, ASPECT, Column("score", "Score", Kind.RATIO)], scores),
     ]
-    notes = [*simulation_notes(data), *judge_notes(data, [j for j in data.judges.values() if j.is_baseline])]
+    notes = [*data_notes(data), *judge_notes(data, [j for j in data.judges.values() if j.is_baseline])]
     notes += [
         f"Simulated: a program cast the votes of “{s.name}”." for s in data.studies.values() if s.simulated
     ]
@@ -74,6 +75,8 @@ def build(data: ProjectData, options: Options) -> Document:
         notes.append(
             f"Not shown: {counted(earlier, 'verdict')} on an earlier rubric, or on a clip that is excluded."
         )
+    if max(len(votes), len(verdicts)) > MOST_ROWS:
+        notes.append(f"Only the first {MOST_ROWS:,} rows of a table are shown.")
     return Document(
         f"{options.model} and {options.against}",
         options,

@@ -7,7 +7,7 @@ import numpy as np
 from accounts.errors import UserError
 from ranking.phrases import counted
 from reports import sources
-from reports.cells import MODEL, RECORD, TASK
+from reports.cells import MODEL, PAIRS_CAPTION, RECORD, TASK
 from reports.data import NothingToShow, ProjectData, named
 from reports.document import Cell, Column, Document, Kind, Table
 from reports.options import Options
@@ -52,7 +52,7 @@ def build(data: ProjectData, options: Options) -> Document:
                 "Pairs",
                 [TASK, MODEL, Column("against", "Against"), *RECORD, left_out],
                 rows,
-                caption,
+                *PAIRS_CAPTION,
             )
         ],
         notes=chosen.notes,

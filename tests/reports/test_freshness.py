@@ -35,7 +35,8 @@ def test_a_rename_a_merge_and_a_hidden_model_show_at_once(small, ask):
     small.study(), small.judge(0)
 
     def ranked():
-        assert names(ask("leaderboard", judge=["judge-01"])) == (found := names(ask("leaderboard")))
+        found = names(ask("leaderboard"))
+        assert names(ask("leaderboard", judge=["judge-01"])) == found
         assert ask("judges")["judges"][0]["models"] == len(found)
         return found
 
@@ -71,5 +72,5 @@ def test_queries_do_not_grow_with_the_project(owner_client, project):
     first.study("first"), first.judge(0, "first")
     few = queries()
     more = Scene(project, models=5, tasks=5, annotators=3, judges=3)
-    more.study("more", limit=5), more.judge(0), more.judge(1), more.judge(2)
+    more.study("more", more.tasks, limit=5), more.judge(0), more.judge(1), more.judge(2)
     assert queries() == few

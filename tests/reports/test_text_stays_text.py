@@ -68,6 +68,7 @@ def test_in_latex(download, tmp_path):
         assert text in printed
 
 
+@pytest.mark.filterwarnings("ignore:Glyph")
 @given(st.lists(st.text(max_size=80).map(("checkpoint-" * 4).__add__), max_size=4, unique=True))
 def test_long_labels_stay_distinct_and_fit_for_xml(labels):
     short = fitted(labels)
