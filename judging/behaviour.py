@@ -32,11 +32,13 @@ class Behaviour:
         return ""
 
 
-def behaviour(project: Project, judge: Judge) -> Behaviour:
+def behaviour(project: Project, judge: Judge, verdicts: pl.DataFrame | None = None) -> Behaviour:
+    """Pass the judge's `verdicts` if they have been read already."""
     if judge.gives != Gives.VERDICTS or not judge.both_orders:
         return Behaviour()
+    verdicts = judge_verdicts(project, judge) if verdicts is None else verdicts
     first, second = Winner.MODEL_A.value, Winner.MODEL_B.value
-    verdicts = judge_verdicts(project, judge).filter(pl.col("winner") != Winner.UNANSWERED.value)
+    verdicts = verdicts.filter(pl.col("winner") != Winner.UNANSWERED.value)
     verdicts = verdicts.with_columns(side=pl.col("winner").replace_strict({first: 1, second: -1}, default=0))
     both = verdicts.filter(pl.col("model_a") < pl.col("model_b")).join(
         verdicts,

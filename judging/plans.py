@@ -6,14 +6,13 @@ from typing import Any
 from accounts.errors import UserError
 from accounts.models import Project
 from catalog.models import Brief
-from judging.behaviour import behaviour
+from judging.behaviour import FEWEST_PAIRS, behaviour
 from judging.designs import DESIGNS, Scope, Stage, run_spec
 from judging.estimates import Load, estimate, load_of, total_cost
-from judging.judges import endpoint_of
 from judging.ledger.calls import call_states
 from judging.ledger.runs import Terms
 from judging.ledger.work import OWN_CONCURRENCY, service_name
-from judging.models import CallState, Gate, Judge
+from judging.models import CallState, Gate, Gives, Judge
 from judging.providers import Estimator, limits_for
 from judging.questions import Lineups, Pairs, Questions
 
@@ -103,8 +102,8 @@ def _time(plan: JudgePlan, questions: Questions, terms: Terms) -> None:
 
 
 def _plan_judge(judge: Judge, lineups: Lineups, pairs: Pairs, terms: Terms, seen: set[int]) -> JudgePlan:
-    in_batches = terms.batch and limits_for(endpoint_of(judge)).batches
-    questions = Questions(judge, batch=in_batches)
+    questions = Questions(judge, batch=terms.batch)
+    in_batches = questions.in_batches
     plan = JudgePlan(judge, questions.estimator.price_source)
     loads, small, largest = [], [], 0
     for asked in filter(None, questions.by_lineup(lineups, pairs)):
@@ -149,9 +148,17 @@ def make_plan(project: Project, judges: list[Judge], scope: Scope, terms: Terms)
         plans.append(
             plan := _plan_judge(judge, lineups, pairs, terms, seen.setdefault(judge.model_id, set()))
         )
-        if warning := behaviour(project, judge).warning:
-            plan.one_sided = True
-            plan.notes.append(warning)
+        so_far = behaviour(project, judge)
+        plan.one_sided = bool(so_far.warning)
+        if so_far.warning:
+            plan.notes.append(so_far.warning)
+        elif (
+            plan.seconds is None
+            and plan.calls
+            and judge.gives == Gives.VERDICTS
+            and so_far.pairs < FEWEST_PAIRS
+        ):
+            plan.notes.append("is untried, and batches would show a bias late: run one task directly first")
     if idle := [plan for plan in plans if not plan.total and plan.judge.pk in first_round]:
         name = idle[0].judge.name
         raise UserError(f"No task has clips from two models, so {name!r} has nothing to compare.")

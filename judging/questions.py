@@ -16,7 +16,7 @@ from judging.judges import endpoint_of
 from judging.ledger.keys import encode_parts, key_of, key_opening
 from judging.models import Gives, Judge
 from judging.modes import MODES
-from judging.providers import CachePoint, Estimator, Part, Request, Text
+from judging.providers import CachePoint, Estimator, Part, Request, Text, limits_for
 from judging.showing import brief_parts, clip_parts, longest_side
 
 ANSWER_TOKENS = {False: 16, True: 400}  # By whether a rationale is asked for.
@@ -52,7 +52,8 @@ class Question(NamedTuple):
 class Questions:
     def __init__(self, judge: Judge, *, batch: bool = False) -> None:
         self.judge, self.endpoint, self.asking = judge, endpoint_of(judge), MODES[judge.mode]
-        self.estimator = Estimator(self.endpoint, batch=batch)
+        self.in_batches = batch and limits_for(self.endpoint).batches
+        self.estimator = Estimator(self.endpoint, batch=self.in_batches)
         self.side = longest_side(judge)
         self.in_pairs = judge.gives == Gives.VERDICTS
         self._first = Text("First video:" if self.in_pairs else "The video:")

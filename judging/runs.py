@@ -2,7 +2,9 @@
 
 import itertools
 import logging
+from collections import Counter
 from contextlib import suppress
+from dataclasses import replace
 
 from django.db import transaction
 
@@ -14,39 +16,50 @@ from judging.designs import DESIGNS, Scope, Stage
 from judging.judges import endpoint_of
 from judging.ledger.runs import Terms, pause_run, start_run
 from judging.ledger.session import Session, drive
+from judging.ledger.work import Settled, Work
 from judging.models import Judge, Run, Seat
 from judging.plans import Plan, make_plan
-from judging.providers import limits_for
 from judging.questions import Pairs, Questions
 
 PAUSE_ABOVE = 5  # Dollars still to be spent, above which a one-sided judge pauses its run.
+PAUSE_ABOVE_CALLS = 1_000  # In their place, where a price is unknown.
 logger = logging.getLogger(__name__)
 
 
 class BiasWatch:
-    """Looks each time that the answers have grown by half. A run pauses once for each judge."""
+    """Looks at a judge each time that its answers have grown by half. A run pauses once for each judge."""
 
-    def __init__(self, run: Run, judges: list[Judge]) -> None:
-        self._project, self._judges, self._next = run.project, judges, 2 * FEWEST_PAIRS
+    def __init__(self, project: Project, judges: list[Judge]) -> None:
+        self._project, self._stored = project, Counter[Judge]()
+        self._next = dict.fromkeys(judges, 2 * FEWEST_PAIRS)
+
+    def counting(self, judge: Judge, work: Work) -> Work:
+        def store(answers: list[Settled]) -> None:
+            work.store(answers)
+            self._stored[judge] += len(answers)
+
+        return replace(work, store=store)
 
     def __call__(self, run: Run) -> None:
-        if run.answered < self._next:
-            return
-        self._next = run.answered * 3 // 2
-        for judge in self._judges:
+        for judge in [judge for judge, due in self._next.items() if self._stored[judge] >= due]:
+            self._next[judge] = self._stored[judge] * 3 // 2
             if warning := behaviour(self._project, judge).warning:
-                self._flag(run, judge, f"The judge {judge.name!r} {warning}.")
+                del self._next[judge]
+                _flag(run, judge, f"The judge {judge.name!r} {warning}.")
 
-    def _flag(self, run: Run, judge: Judge, message: str) -> None:
-        self._judges = [other for other in self._judges if other != judge]
-        if not Seat.objects.filter(run=run, judge=judge, warned=False).update(warned=True):
-            return
-        at_stake = run.estimate is not None and run.estimate - run.spent > PAUSE_ABOVE
-        if at_stake and endpoint_of(judge).is_remote:
-            with suppress(UserError):
-                pause_run(run, f"{message} The run was paused before more is spent.")
-        else:
-            logger.warning(message)
+
+def _flag(run: Run, judge: Judge, message: str) -> None:
+    if not Seat.objects.filter(run=run, judge=judge, warned=False).update(warned=True):
+        return
+    if run.estimate is None:
+        at_stake = run.planned - run.answered > PAUSE_ABOVE_CALLS
+    else:
+        at_stake = run.estimate - run.spent > PAUSE_ABOVE
+    if at_stake and endpoint_of(judge).is_remote:
+        with suppress(UserError):  # It has stopped already.
+            pause_run(run, f"{message} The run was paused before more is spent.")
+    else:
+        logger.warning(message)
 
 
 def _round(run: Run, judges: list[Judge], number: int) -> dict[str, Pairs]:
@@ -60,20 +73,16 @@ def _round(run: Run, judges: list[Judge], number: int) -> dict[str, Pairs]:
     return chosen.pairs
 
 
-def questions_in(run: Run, judge: Judge) -> Questions:
-    return Questions(judge, batch=run.batch and limits_for(endpoint_of(judge)).batches)
-
-
 def judge_clips(session: Session) -> None:
     run = session.run
     judges = list(run.judges.order_by("pk"))
-    watch = BiasWatch(run, judges)
+    watch = BiasWatch(run.project, judges)
     for number in itertools.count():
         pairs, works = _round(run, judges, number), []
         for judge in (judge for judge in judges if str(judge.pk) in pairs):
-            questions = questions_in(run, judge)
+            questions = Questions(judge, batch=run.batch)
             lineups = questions.by_lineup(run.spec["lineups"][judge.sampling], pairs[str(judge.pk)])
-            works.append(judging_work(run.project_id, questions, lineups))
+            works.append(watch.counting(judge, judging_work(run.project_id, questions, lineups)))
         if not works or not session.work(works, watch):
             return
 

@@ -8,8 +8,7 @@ from PIL import Image as Picture
 
 from catalog import models as catalog
 from catalog.frames import Frame, frame_numbers, judge_frames
-from catalog.pictures import fitted
-from catalog.pictures import reference_jpeg
+from catalog.pictures import fitted, reference_jpeg
 from catalog.storage import local_path
 from judging.judges import endpoint_of, images_per_call
 from judging.models import Judge, Mode

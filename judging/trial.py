@@ -13,7 +13,7 @@ from judging.ledger.calls import stored_calls
 from judging.ledger.runs import Terms, start_run
 from judging.ledger.session import Session, drive
 from judging.ledger.work import Settled, Work, lmm_job
-from judging.models import Attempt, CallState, Judge, Run, RunState
+from judging.models import Attempt, Call, CallState, Judge, Run, RunState
 from judging.providers import Request
 from judging.questions import Question, Questions
 
@@ -60,6 +60,8 @@ def try_judge(project: Project, judge: Judge, user: User | None = None) -> Trial
     """The call goes through the ledger, so a later run does not pay for it again."""
     spec, questions = run_spec(project, [judge], Scope()), Questions(judge)
     question = _first_question(questions, spec)
+    if Call.objects.filter(key=question.key).exclude(batch=None).exists():
+        raise UserError("The test's call is waiting in a provider's batch. Let that run finish first.")
     clips = [clip.clip_id for clip in (question.first, question.second) if clip]
     spec["lineups"] = {judge.sampling: [(question.scene.brief_id, clips)]}
     terms, title = Terms(concurrency=1, retry_failed=True), f"Test of {judge.name}"

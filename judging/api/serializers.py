@@ -8,7 +8,7 @@ from rest_framework import serializers as s
 from judging.judges import ACCOUNT, FIXED
 from judging.ledger.runs import is_being_worked_on
 from judging.models import Attempt, Judge, Result, Run
-from judging.progress import standings, troubles
+from judging.progress import run_standings, troubles
 
 
 class JudgeSerializer(s.ModelSerializer):
@@ -90,7 +90,7 @@ class RunDetailSerializer(RunSerializer):
 
     @extend_schema_field(StandingSerializer(many=True))
     def get_judges(self, run: Run) -> Any:
-        return StandingSerializer(standings(run.project, list(run.judges.order_by("name"))), many=True).data
+        return StandingSerializer(run_standings(run), many=True).data
 
     @extend_schema_field(TroubleSerializer(many=True))
     def get_troubles(self, run: Run) -> Any:

@@ -53,7 +53,7 @@ class BatchDesk:
         self._poll_at: dict[int, float] = {}
         self._cancelled: set[int] = set()
         self._submit_at, self._refusals = 0.0, 0
-        self._out_of_budget = False
+        self._out_of_budget = self._submitted_last = False
 
     @property
     def is_busy(self) -> bool:
@@ -63,13 +63,15 @@ class BatchDesk:
         """Moves the present errand on, or starts the next. True once the budget allows no more batches."""
         if not self._errand:
             now = time.time()
-            due = next((pk for pk in self._backlog.batched if self._poll_at.get(pk, 0) <= now), None)
-            if collect and due:
-                self._errand = self._connected(self._collect(run, due))
-            elif (
-                submit and now >= self._submit_at and (jobs := list(islice(self._backlog.waiting(), OFFERED)))
-            ):
-                self._errand = self._connected(self._submit(jobs))
+            oldest = min(self._backlog.batched, key=lambda pk: self._poll_at.get(pk, 0), default=0)
+            due = collect and oldest and self._poll_at.get(oldest, 0) <= now
+            may_submit = submit and now >= self._submit_at and any(self._backlog.waiting())
+            # They take turns, or polling a thousand batches would leave no time to send another.
+            if may_submit and not (due and self._submitted_last):
+                self._errand = self._connected(self._submit(list(islice(self._backlog.waiting(), OFFERED))))
+                self._submitted_last = True
+            elif due:
+                self._errand, self._submitted_last = self._connected(self._collect(run, oldest)), False
         if self._errand and (self._awaited is None or self._awaited.done()):
             try:
                 self._awaited = next(self._errand, None)
@@ -106,9 +108,12 @@ class BatchDesk:
 
     def _submit(self, jobs: list[Job]) -> Errand:
         label = uuid.uuid4().hex
-        pack = yield from self._wait(self._api.pack(self._requests(label, jobs).items()))
+        requests = self._requests(label, jobs)
+        pack = yield from self._wait(self._api.pack(requests.items()))
         self._record(None, self._assess(pack.rejected))
-        jobs = list(map(self._job, pack.custom_ids))
+        # A whole run can be in batches at once, so the budget holds back the most that each call can cost.
+        ceiling = self._work.ceiling
+        jobs = [self._job(each)._replace(cost=ceiling(requests[each])) for each in pack.custom_ids]
         with locked(self._holder) as (gate, run):
             if run.state != RunState.RUNNING or not jobs:
                 return

@@ -10,7 +10,7 @@ from judging.ledger.attempts import Try, assess
 from judging.ledger.network import Network
 from judging.ledger.work import Job, Send, Ticket, Work
 from judging.models import Call
-from judging.providers import ProviderError, Rejected, Reply
+from judging.providers import ProviderError, Reply, Retryable
 
 
 class Flights:
@@ -47,7 +47,7 @@ class Flights:
         except ProviderError as error:
             outcome = error
         except Exception as error:  # Such as a clip's file that is gone. The other calls must still land.
-            outcome = Rejected(f"The call could not be made: {type(error).__name__}: {error}")
+            outcome = Retryable(f"The call could not be made: {type(error).__name__}: {error}")
         self._back.append((job, outcome, sent, time.time() - sent))
 
     def landed(self) -> list[Try]:

@@ -2,6 +2,7 @@
 
 import math
 import time
+from collections import Counter
 
 from django.db.models import Sum
 
@@ -9,15 +10,21 @@ from judging.ledger.work import Job, Work
 from judging.models import Call, Gate, Holder, Run
 
 WIDENING = 0.25  # For each reply, so the window grows by a quarter in the time that one takes.
-BURST_SECONDS = 0.1
+BURST_SECONDS = 0.25
 
 
 def free_slots(gate: Gate, holder: Holder, limit: int, own: int) -> int:
-    """Holders split the limit evenly, so a second worker or a second run is not starved."""
-    limit = min(limit, int(gate.window or limit))
-    others = dict(gate.holders.exclude(pk=holder.pk).values_list("pk", "wanting"))
-    busy = Call.objects.filter(holder__in=others).count() if others else 0
-    return min(limit - busy, math.ceil(limit / (1 + sum(others.values())))) - own
+    """A run's holders share its limit, and all runs share the highest of theirs. Nobody is starved."""
+    others = list(gate.holders.exclude(pk=holder.pk).values_list("pk", "run", "wanting", "run__concurrency"))
+    calls = Call.objects.filter(holder__in=[pk for pk, *_ in others])
+    busy = Counter(calls.values_list("holder", flat=True))
+    highest = max([limit, *(concurrency for *_, wanting, concurrency in others if wanting)])
+    same_run = [other for other in others if other[1] == holder.run_id]
+    shares = []
+    for most, group in ((min(highest, int(gate.window or highest)), others), (limit, same_run)):
+        rivals = sum(wanting for _, _, wanting, _ in group)
+        shares += most - sum(busy[pk] for pk, *_ in group), math.ceil(most / (1 + rivals))
+    return min(shares) - own
 
 
 def opens_at(gate: Gate) -> float:

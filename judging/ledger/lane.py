@@ -50,7 +50,7 @@ class Lane:
             self.backlog.fill(self.run)
         else:
             self.flights.leave_resumable()
-        if self.run.state == RunState.CANCELLING or self.out_of_budget:
+        if (self.run.state == RunState.CANCELLING or self.out_of_budget) and not self._desk.is_busy:
             self._dropped |= self.backlog.drop_unsent()
         going &= not self.out_of_budget
         self.out_of_budget |= self._desk.step(self.run, submit=going and self._in_batches, collect=collecting)

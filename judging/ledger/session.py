@@ -47,11 +47,11 @@ class Session:
         return self.complete
 
     def _loop(self, lanes: list[Lane], network: Network, watches: list[Watch]) -> None:
-        reached = time.monotonic()
+        lanes, reached = list(lanes), time.monotonic()
         while lanes:
             network.woken.clear()
             try:
-                newest = self._step(lanes := list(lanes))
+                newest = self._step(lanes)
                 for watch in watches:
                     watch(newest)
                 reached = time.monotonic()

@@ -3,7 +3,7 @@
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from judging.ledger.keys import call_key
@@ -67,6 +67,7 @@ class Work:
     store: Callable[[list[Settled]], None]
     connect: Callable[[], AbstractAsyncContextManager[Send]]  # A `Send` raises only `ProviderError`.
     batches: Callable[[], AbstractAsyncContextManager["Batches"]] | None = None
+    ceiling: Callable[[Any], float | None] = lambda request: None  # The most that one costs in a batch.
     prepare: Callable[[Job], None] | None = None  # Slow and free, such as decoding. Runs ahead, in threads.
     concurrency: int | None = None  # In place of the run's.
     requests_per_minute: int | None = None
@@ -85,11 +86,13 @@ async def _sender(endpoint: Endpoint) -> AsyncIterator[Send]:
 
 def lmm_work(endpoint: Endpoint, jobs: Iterable[Job], **fields: Any) -> Work:
     """Work whose `request` gives a `providers.Request`."""
+    batch_estimator = cache(partial(Estimator, endpoint, batch=True))
     return Work(
         service=service_name(endpoint),
         jobs=jobs,
         connect=partial(_sender, endpoint),
         batches=partial(connect_batches, endpoint) if limits_for(endpoint).batches else None,
+        ceiling=lambda request: batch_estimator().ceiling(request),
         concurrency=OWN_CONCURRENCY.get(endpoint.provider),
         **fields,
     )

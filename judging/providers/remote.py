@@ -11,7 +11,7 @@ from judging.providers.failures import failure
 from judging.providers.limits import check_bytes, check_request
 from judging.providers.messages import Reply, Request, Stop
 from judging.providers.rules import rules_for
-from judging.providers.session import JSON, Session
+from judging.providers.session import JSON, Session, in_pieces
 from judging.providers.wire import anthropic, chat, gemini
 from judging.providers.wire.common import without_thoughts
 
@@ -26,9 +26,9 @@ class RemoteProvider:
         self.session = Session(endpoint, self._rules.headers, timeout)
 
     async def complete(self, request: Request) -> Reply:
-        content = b"".join(await self.encode(request))
+        body = in_pieces(await self.encode(request), JSON)
         path = self._wire.path(self.endpoint.model)
-        return self.decode(request, await self.session.text("POST", path, content=content, headers=JSON))
+        return self.decode(request, await self.session.text("POST", path, **body))
 
     def preview(self, request: Request) -> dict[str, Any]:
         return with_digests(self._wire.body(request, self._rules), request.media)

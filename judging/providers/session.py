@@ -2,7 +2,7 @@
 
 import asyncio
 import json
-from collections.abc import Iterator
+from collections.abc import AsyncIterator, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 from urllib.parse import urlsplit
@@ -17,6 +17,21 @@ from judging.providers.keys import key_for, without_key
 JSON = {"content-type": "application/json"}
 KEY_HEADERS = {"anthropic": ("x-api-key", "{}"), "gemini": ("x-goog-api-key", "{}")}
 CONNECT_SECONDS = 20
+PIECE_BYTES = 400_000
+
+
+def in_pieces(chunks: list[bytes], headers: Mapping[str, str]) -> dict[str, Any]:
+    """Options to send a body that is never whole in memory, so calls in flight share their frames."""
+
+    async def content() -> AsyncIterator[bytes]:
+        start = size = 0
+        for end, chunk in enumerate(chunks, 1):
+            size += len(chunk)
+            if size >= PIECE_BYTES or end == len(chunks):
+                yield b"".join(chunks[start:end])
+                start, size = end, 0
+
+    return {"content": content(), "headers": {**headers, "content-length": str(sum(map(len, chunks)))}}
 
 
 class Session:

@@ -12,7 +12,7 @@ from judging.ledger.background import LIVE, hand_over
 from judging.ledger.runs import ENDED, cancel_run, is_being_worked_on, pause_run, resume_run
 from judging.models import Run
 from judging.plans import make_plan
-from judging.progress import standings, troubles
+from judging.progress import run_standings, troubles
 from judging.runs import start_judging
 
 
@@ -51,7 +51,7 @@ def one_run(request: HttpRequest, project: Project, run_id: int) -> HttpResponse
         "ended": run.state in ENDED,
         "attended": is_being_worked_on(run),
         "batches": run.batches.count(),
-        "standings": standings(project, list(run.judges.order_by("name"))),
+        "standings": run_standings(run),
         "troubles": troubles(run),
         "form": BudgetForm(initial={"budget": run.budget}),
     }

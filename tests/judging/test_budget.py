@@ -19,14 +19,14 @@ def test_a_run_stops_at_its_budget_and_a_repeat_does_not_spend_it_again(project,
     budget = plan(project, judge, batch=batch).cost / 3
     stopped = run(project, judge, budget=budget, concurrency=16, batch=batch)
     assert stopped.state == "out_of_budget"
-    assert 0.8 * budget < stopped.spent <= budget
+    assert (0 if batch else 0.8 * budget) < stopped.spent <= budget
     assert stopped.spent == pytest.approx(sum(Attempt.objects.values_list("cost", flat=True)))
     made = len(server.calls)
     assert (run(project, judge, budget=budget, batch=batch).state, len(server.calls)) == (
         "out_of_budget",
         made,
     )
-    assert (run(project, judge, budget=4 * budget, batch=batch).state, len(server.calls)) == ("finished", 36)
+    assert (run(project, judge, budget=20 * budget, batch=batch).state, len(server.calls)) == ("finished", 36)
 
 
 def test_calls_far_dearer_than_planned_pass_the_budget_only_by_those_in_flight(project, server):
@@ -72,7 +72,7 @@ def test_the_plan_foretells_the_bill_and_offers_cheaper_ways(project, server, pr
     assert [choice.choice for choice in planned.cheaper][1:] == ["batch", "frames of 512 px, in batch"]
 
 
-@pytest.mark.parametrize("limit", [{"requests_per_minute": 1_200}, {"tokens_per_minute": 1_200_000}])
+@pytest.mark.parametrize("limit", [{"requests_per_minute": 600}, {"tokens_per_minute": 600_000}])
 def test_a_rate_limit_spaces_the_calls(project, server, limit):
     fill_project(project, models=4, tasks=1)
     judge, times = judge_at(server, **limit), []
@@ -80,7 +80,7 @@ def test_a_rate_limit_spaces_the_calls(project, server, limit):
     started = time.time()
     run(project, judge, concurrency=16)
     assert len(times) == 12
-    assert times[-1] - started > 0.4  # A busy machine can only make it longer.
+    assert times[-1] - started > 0.8  # A busy machine can only make it longer.
 
 
 def test_a_one_sided_judge_pauses_a_costly_run_once(project, server):

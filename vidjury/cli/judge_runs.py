@@ -103,6 +103,7 @@ def _plan_or_run(
     from judging.ledger.runs import Terms
     from judging.plans import make_plan
     from judging.runs import check_price, start_judging
+    from judging.wording import dollars
 
     tasks, models = _ids(opened.tasks.all(), task, "task"), _ids(opened.video_models.all(), model, "model")
     scope, terms = (
@@ -116,6 +117,8 @@ def _plan_or_run(
     check_price(plan)
     confirm_spending(yes or plan.is_free)
     run = start_judging(plan)
+    if run.spent:
+        note(f"Taking up run {run.pk}, which has spent {dollars(run.spent)} so far.")
     uninterrupted = background or drive_here(run)
     _show_run(run, format)
     return exit_for(run, uninterrupted)

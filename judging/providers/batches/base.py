@@ -7,7 +7,7 @@ crash or a `Retryable` left a label with no id, `find` it before submitting agai
 
 import json
 from abc import ABC, abstractmethod
-from collections.abc import AsyncIterator, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,7 +15,7 @@ from judging.providers.errors import ProviderError, Rejected, Retryable
 from judging.providers.failures import failure
 from judging.providers.messages import Reply, Request
 from judging.providers.remote import RemoteProvider
-from judging.providers.session import JSON
+from judging.providers.session import JSON, in_pieces
 
 TRANSFER_SECONDS = 3_600
 CLOCK_SLACK = 900  # Seconds by which a service's clock may lag ours.
@@ -124,14 +124,7 @@ class Batches(ABC):
             return error
 
     async def _upload(self, path: str, chunks: list[bytes], headers: Mapping[str, str] = JSON) -> Any:
-        async def content() -> AsyncIterator[bytes]:
-            for chunk in chunks:
-                yield chunk
-
-        headers = {**headers, "content-length": str(sum(map(len, chunks)))}
-        return await self._session.json(
-            "POST", path, content=content(), headers=headers, timeout=TRANSFER_SECONDS
-        )
+        return await self._session.json("POST", path, timeout=TRANSFER_SECONDS, **in_pieces(chunks, headers))
 
     async def _download(self, path: str) -> list[Any]:
         text = await self._session.text("GET", path, timeout=TRANSFER_SECONDS)
