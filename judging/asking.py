@@ -6,10 +6,10 @@ from functools import cache
 from catalog.frames import judge_frames
 from judging.ledger.calls import chunked
 from judging.ledger.work import Job, Settled, Work, lmm_work
-from judging.models import Score, Verdict, Winner
+from judging.models import Winner
 from judging.providers import Usage
 from judging.questions import Question, Questions
-from judging.results import readings_of
+from judging.results import TABLES, readings_of
 
 TOKEN_STEP = 32  # Calls are priced in steps, so that few prices are looked up.
 
@@ -56,7 +56,7 @@ def _store(project_id: int, questions: Questions, answers: list[Settled]) -> Non
         else:
             fields |= {"score": value}
         rows.append(fields)
-    table = Verdict if questions.in_pairs else Score
+    table = TABLES[judge.gives]
     failures = {"winner": Winner.UNANSWERED} if questions.in_pairs else {"score": None}
     for keys in chunked(each.job.key for each in answers if not each.failure):
         table.objects.filter(call__in=keys, judge=judge, **failures).delete()

@@ -13,8 +13,7 @@ from judging.ledger.network import Network
 from judging.models import Gives, Judge, Score, Verdict, Winner
 from judging.providers import Fatal, Request, connect
 from judging.questions import Questions
-
-TABLES: dict[str, type[Verdict] | type[Score]] = {Gives.VERDICTS: Verdict, Gives.SCORES: Score}
+from judging.results import TABLES
 
 
 def find_readings(

@@ -16,6 +16,7 @@ from judging.currency import clip_table, current_briefs, under_catalog_names
 from judging.imported import imported_frame
 from judging.models import Gives, Judge, Score, Verdict, Winner
 
+TABLES: dict[str, Any] = {Gives.VERDICTS: Verdict, Gives.SCORES: Score}
 CHUNK = 20_000
 PAIR = ("model_a", "model_b")
 SCORE_COLUMNS = ("task", "model", "clip", "aspect", "score")
@@ -31,12 +32,8 @@ class Tally:
     cost: float | None  # Dollars behind the answered and failed; None if unknown or imported.
 
 
-def readings_of(judge: Judge) -> QuerySet[Verdict] | QuerySet[Score]:
-    return (
-        Score.objects.filter(judge=judge)
-        if judge.gives == Gives.SCORES
-        else Verdict.objects.filter(judge=judge)
-    )
+def readings_of(judge: Judge) -> QuerySet[Any]:
+    return TABLES[judge.gives].objects.filter(judge=judge)
 
 
 def _with_newest(project: Project) -> QuerySet[Any]:

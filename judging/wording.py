@@ -1,5 +1,7 @@
 """Figures as pages and commands show them."""
 
+import math
+
 from judging.models import Judge
 from judging.modes import MODES
 
@@ -19,7 +21,7 @@ def duration(seconds: float | None) -> str:
     if seconds is None:
         return "within 24 h"
     if seconds < 90:
-        return f"{seconds:.0f} s"
+        return f"{math.ceil(seconds)} s"
     return f"{seconds / 60:.0f} min" if seconds < 5_400 else f"{seconds / 3_600:.1f} h"
 
 
@@ -29,7 +31,8 @@ def settings_line(judge: Judge) -> str:
     shown = f"{judge.frames} frames" + (f" of {judge.frame_size} px" if judge.frame_size else "")
     traits = [
         "a baseline that measures pixels and reads no prompt" * judge.is_baseline,
-        judge.get_mode_display().lower() * (not judge.is_baseline or judge.gives == "scores"),
+        judge.get_mode_display().lower().replace(",", "")
+        * (not judge.is_baseline or judge.gives == "scores"),
         "native video" if judge.native_video else shown,
         "rationale" * judge.rationale,
         f"{judge.sampling} samples" * (judge.sampling != "seeded"),

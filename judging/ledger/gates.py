@@ -20,7 +20,7 @@ def free_slots(gate: Gate, holder: Holder, limit: int, own: int) -> int:
     busy = Counter(calls.values_list("holder", flat=True))
     highest = max([limit, *(concurrency for *_, wanting, concurrency in others if wanting)])
     same_run = [other for other in others if other[1] == holder.run_id]
-    shares = []
+    shares: list[int] = []
     for most, group in ((min(highest, int(gate.window or highest)), others), (limit, same_run)):
         rivals = sum(wanting for _, _, wanting, _ in group)
         shares += most - sum(busy[pk] for pk, *_ in group), math.ceil(most / (1 + rivals))

@@ -347,7 +347,7 @@ class Migration(migrations.Migration):
                             ("refused", "Refused"),
                             ("empty", "Empty"),
                             ("unreadable", "Unreadable"),
-                            ("rate_limited", "Rate Limited"),
+                            ("rate_limited", "Rate limited"),
                             ("rejected", "Rejected"),
                             ("error", "Error"),
                             ("lost", "Lost"),

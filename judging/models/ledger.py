@@ -107,7 +107,7 @@ class Result(models.TextChoices):
     REFUSED = "refused"
     EMPTY = "empty"
     UNREADABLE = "unreadable"
-    RATE_LIMITED = "rate_limited"
+    RATE_LIMITED = "rate_limited", "Rate limited"
     REJECTED = "rejected"
     ERROR = "error"
     LOST = "lost"

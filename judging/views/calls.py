@@ -9,9 +9,10 @@ from django.views.decorators.http import require_POST
 from accounts.access import project_view, signed_in
 from accounts.models import Project
 from judging.finding import judges_of
-from judging.inspection import TABLES, find_readings, request_behind, wire_body
+from judging.inspection import find_readings, request_behind, wire_body
 from judging.models import Gives
 from judging.providers import Image, Request, Text, Video
+from judging.results import TABLES
 from judging.trial import trial_request, try_judge
 
 
@@ -53,7 +54,7 @@ def calls(request: HttpRequest, project: Project) -> HttpResponse:
     found = find_readings(
         project, gives, judge=judge, task=query.get("task", ""), models=models, failed="failed" in query
     )
-    context = {"project": project, "judges": judges, "judge": judge, "gives": gives}
+    context: dict[str, Any] = {"project": project, "judges": judges, "judge": judge, "gives": gives}
     context |= {"page": Paginator(found, 50).get_page(query.get("page")), "models": [*models, "", ""][:2]}
     return render(request, "judging/calls.html", context)
 

@@ -18,13 +18,13 @@ from judging.runs import start_judging
 
 @project_view()
 def plan(request: HttpRequest, project: Project) -> HttpResponse:
-    """Starting posts to the address of the plan that was shown, with the number of calls that it showed."""
-    form, planned = PlanForm(project, request.GET or None), None
+    """The start button sends the form as it then is, and the number of calls that the page showed."""
+    form, planned = PlanForm(project, request.POST or request.GET or None), None
     if form.is_valid():
         with errors_on(form):
             planned = make_plan(project, list(form.cleaned_data["judge"]), form.scope(), form.terms())
-            if request.method == "POST":
-                if request.POST.get("calls") != str(planned.calls):
+            if "calls" in request.POST:
+                if request.POST["calls"] != str(planned.calls):
                     raise UserError("The plan has changed since it was shown. Check it, and start again.")
                 hand_over(run := start_judging(planned, signed_in(request.user)))
                 return redirect("judging:run", project.pk, run.pk)

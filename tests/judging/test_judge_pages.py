@@ -1,6 +1,5 @@
 import pytest
 from django.urls import reverse
-from playwright.sync_api import expect
 
 from catalog.files.votes import read_votes
 from judging.imported import store_imported
@@ -8,15 +7,13 @@ from judging.models import Run, Score
 from tests.judging.helpers import judge_at, run
 from tests.support.catalog import fill_project
 
-expect.set_options(timeout=60_000)
-
 
 def test_a_plan_that_has_changed_is_shown_again_and_not_started(owner_client, project, server):
     fill_project(project, models=3, tasks=1)
-    url = f"{reverse('judging:plan', args=[project.pk])}?judge={judge_at(server).pk}"
-    assert "Start 6 calls" in owner_client.get(url).text
+    url, choices = reverse("judging:plan", args=[project.pk]), {"judge": judge_at(server).pk}
+    assert "Start 6 calls" in owner_client.post(url, choices).text
     fill_project(project, models=3, tasks=1)
-    assert "The plan has changed" in owner_client.post(url, {"calls": 6}).text
+    assert "The plan has changed" in owner_client.post(url, choices | {"calls": 6}).text
     assert not Run.objects.exists()
 
 
@@ -56,13 +53,13 @@ def test_from_an_empty_page_to_the_frames_of_one_call(owner_page, owner, project
         page.get_by_label(label, exact=True).fill(text)
     page.get_by_role("button", name="Add the judge").click()
     page.get_by_role("button", name="Test with one call").click()
-    expect(page.get_by_text("The judge answers")).to_be_visible()
+    page.get_by_text("The judge answers").wait_for()
     page.get_by_role("link", name="Plan a run").click()
     page.get_by_label("Budget, $").fill("0.04")
     page.keyboard.press("Tab")
-    expect(page.get_by_text("The run stops at $0.04")).to_be_visible()
+    page.get_by_text("The run stops at $0.04").wait_for()
     page.get_by_role("button", name="Start 11 calls").click()
-    expect(page.get_by_text("Stopped at its budget")).to_be_visible()
+    page.get_by_text("Stopped at its budget").wait_for()
     page.get_by_label("Budget, $").fill("5")
     page.get_by_role("button", name="Resume").click()
     page.get_by_role("link", name="12", exact=True).click()

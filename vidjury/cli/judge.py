@@ -89,7 +89,8 @@ def _summary(judge: "Judge") -> str:
 @group.command("list")
 def list_judges(project: ProjectOption = None, format: FormatOption = Format.TEXT) -> None:
     """List the judges."""
-    within = start_in(project) if project else start()
+    start()
+    within = start_in(project) if project else None
     from judging.api.serializers import JudgeSerializer
     from judging.finding import judges_of
 
@@ -116,7 +117,8 @@ def delete(
     format: FormatOption = Format.TEXT,
 ) -> None:
     """Delete a judge and its results, after a backup. Its replies stay in the ledger."""
-    within = start_in(project) if project else start()
+    start()
+    within = start_in(project) if project else None
     from judging.finding import find_judge
     from judging.judges import delete_judge
 
