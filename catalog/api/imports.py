@@ -32,7 +32,7 @@ class Imports(mixins.ListModelMixin, ProjectAPIView):
     def get(self, request: Request, **arguments: Any) -> Response:
         return self.list(request)
 
-    @extend_schema(request=None)
+    @extend_schema(request=None, responses={201: ClipImportSerializer})
     def post(self, request: Request, project_id: int) -> Response:
         """Open an import. Send its files, finish, look at the plan, and start."""
         return Response(ClipImportSerializer(self.project.clip_imports.create()).data, 201)
