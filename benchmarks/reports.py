@@ -1,6 +1,8 @@
 """Results pages and the whole report, at the size of the RAVEN-Eval paper. The data is simulated."""
 
+import argparse
 import http.client
+import itertools
 import json
 import os
 import statistics
@@ -51,14 +53,18 @@ class Visitor:
 
 
 class Voter(Visitor):
-    def __init__(self, site, key):
-        super().__init__(site, {"Authorization": f"Bearer {key}"})
-        self.turn = json.loads(self.ask("/api/v1/next"))
+    """Votes through the API, as one new annotator after another."""
+
+    def __init__(self, site, keys):
+        super().__init__(site, {})
+        self.keys, self.turn = keys, {"done": True}
 
     def vote(self):
-        self.turn = json.loads(
-            self.ask("/api/v1/votes", {"assignment": self.turn["assignment"], "choice": "left"})
-        )
+        if self.turn.get("done"):
+            self.headers["Authorization"] = f"Bearer {next(self.keys)}"
+            self.turn = json.loads(self.ask("/api/v1/next"))
+        vote = {"assignment": self.turn["assignment"], "choice": "left"}
+        self.turn = json.loads(self.ask("/api/v1/votes", vote))
 
     def vote_while(self, going):
         seconds = []
@@ -91,13 +97,12 @@ def row(*cells, met=None):
     print("|", " | ".join([*map(str, cells), {None: "", True: "met", False: "missed"}[met]]), "|", flush=True)
 
 
-def time_pages(reader, voter, project):
+def time_pages(reader, voter, project, size):
     from reports.items import ITEMS
 
     pages = {item.title: f"{item.name}/" for item in ITEMS.values() if item.section}
-    pages["Leaderboard of 13 judges"] = "leaderboard/?" + "&".join(
-        f"judge=paper-{n:02}" for n in range(1, 14)
-    )
+    judges = "&".join(f"judge=paper-{number + 1:02}" for number in range(size.judges))
+    pages["Leaderboard of all judges"] = f"leaderboard/?{judges}"
     print(
         f"| Page | First visit, s | Unchanged, s (target {UNCHANGED}) | "
         f"After a vote, s (about {AFTER_A_VOTE:g}) | |"
@@ -146,7 +151,7 @@ def time_report(site, api, voter, project):
         )
 
 
-def main(site):
+def main(site, size):
     from vidjury.startup import start
 
     start()
@@ -157,18 +162,22 @@ def main(site):
     from annotation.keys import key_of
     from annotation.people import invite
 
-    small, (project, study) = fill("small", 4, 10, 2), fill("paper", 20, 250, 13)
+    small, (project, study) = fill("small", 4, 10, 2), fill("paper", size.models, size.tasks, size.judges)
     owner, client = User.objects.create_superuser("owner"), Client(headers={"Host": "localhost"})
     client.force_login(owner)
-    print(f"250 tasks, 20 models, 13 judges in both orders, {study.assignments.count():,} human votes.\n")
+    print(
+        f"{size.tasks} tasks, {size.models} models, {size.judges} judges in both "
+        f"orders, {study.assignments.count():,} human votes.\n"
+    )
     counts = queries(client, *small), queries(client, project, study)
     site.start("serve", "--port", site.port)
     wait_until(lambda: answers(f"{site.url}/healthz"))
-    voter = Voter(site, key_of(invite(study, "expert-new")))
+    voter = Voter(site, (key_of(invite(study, f"newcomer-{n}")) for n in itertools.count()))
     time_pages(
         Visitor(site, {"Cookie": f"vidjury_session={client.cookies['vidjury_session'].value}"}),
         voter,
         project,
+        size,
     )
     print("\n| Measure | Result | Target | |\n| --- | --- | --- | --- |")
     for label, few, many in zip(("unchanged", "after a vote"), *counts, strict=True):
@@ -189,7 +198,10 @@ def main(site):
 
 
 if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    for name, default in {"tasks": 250, "models": 20, "judges": 13}.items():
+        parser.add_argument(f"--{name}", type=int, default=default)
     with tempfile.TemporaryDirectory() as home, Site(Path(home)) as running:
         os.environ.pop("VIDJURY_DATABASE_URL", None)
         os.environ["VIDJURY_HOME"] = home
-        main(running)
+        main(running, parser.parse_args())

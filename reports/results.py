@@ -17,6 +17,8 @@ def result(data: ProjectData, item: Item, options: Options) -> Document:
     if item.either and options.study and options.judge:
         raise UserError("Choose a study or judges, not both. People and judges are never ranked together.")
 
+    if options.judge:
+        options = options.but(judge=tuple(judge.name for judge in data.named_judges(options.judge)))
     key = data.key, item.name, options
     return _DOCUMENTS.get(key, data.stamp, lambda: _finished(data, item, item.module.build(data, options)))
 

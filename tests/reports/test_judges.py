@@ -25,7 +25,18 @@ def test_the_judge_leaderboard_is_that_of_the_exported_files_with_costs(project,
     votes, judges = study_votes(scene.study(protocol="all-pairs")), [scene.judge(0), scene.judge(2)]
     failed = Verdict.objects.filter(judge=judges[1]).order_by("pk").values_list("pk", flat=True)[:3]
     Verdict.objects.filter(pk__in=list(failed)).update(winner="unanswered")
-    shown = cli("judges", "trial", "--study", "experts", "--format", "json").json()["judges"]
+    shown = cli(
+        "judges",
+        "trial",
+        "--study",
+        "experts",
+        "--judge",
+        "Judge-01",
+        "--judge",
+        "judge-03",
+        "--format",
+        "json",
+    ).json()["judges"]
     expected = vidjury.compare(votes, *(judge_verdicts(project, j) for j in judges), both_orders=True).rows()
     assert [{key: row[key] for key in expected[0]} for row in shown] == expected
     assert {row["judge"]: (row["cost_per_thousand"], row["unanswered"]) for row in shown} == {
