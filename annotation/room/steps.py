@@ -40,12 +40,7 @@ def _take(annotator: Annotator, body: bytes) -> Turn:
     vote = dict(form.cleaned_data)
     if vote.pop("undo"):
         return undo_vote(annotator, vote["assignment"])
-    try:
-        return cast_vote(annotator, **vote)
-    except TooSoon as error:
-        if (vote["played"] or 0) < annotator.study.min_watch:
-            raise UserError(str(error)) from error  # Sending it again later would not help.
-        raise
+    return cast_vote(annotator, **vote)
 
 
 def _reply(content: dict[str, object], status: int = 200) -> JsonResponse:
