@@ -43,4 +43,7 @@ def api_failure(error: Exception, context: dict[str, Any]) -> "Response | None":
 
     if failure := explain(error):
         return Response({"detail": failure.message}, status=failure.status)
-    return exception_handler(error, context)
+    response = exception_handler(error, context)
+    if response is not None and isinstance(response.data, list):
+        response.data = {"detail": " ".join(map(str, response.data))}
+    return response

@@ -1,6 +1,6 @@
 from collections.abc import Callable
 
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.utils.deprecation import MiddlewareMixin
 
@@ -22,6 +22,17 @@ def content_security_policy(get_response: View) -> View:
         is_chart = response.get("Content-Type", "").startswith("image/svg")
         response["Content-Security-Policy"] = CHART_POLICY if is_chart else PAGE_POLICY
         return response
+
+    return middleware
+
+
+def refuse_nul(get_response: View) -> View:
+    """PostgreSQL cannot look such text up. Forms and serializers refuse it in bodies."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        if "\0" in request.path or "%00" in request.META.get("QUERY_STRING", ""):
+            return JsonResponse({"detail": "An address cannot hold a NUL character."}, status=400)
+        return get_response(request)
 
     return middleware
 

@@ -1,4 +1,6 @@
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.urls import URLPattern, URLResolver, include, path
+from django.views.defaults import page_not_found
 from drf_spectacular.views import SpectacularJSONAPIView
 
 from vidjury.health import health
@@ -26,3 +28,9 @@ urlpatterns = [
     path("", include("reports.urls")),
     path("", include("vidjury.uploads.urls")),
 ]
+
+
+def handler404(request: HttpRequest, exception: Exception) -> HttpResponse:
+    if request.path_info.startswith("/api/"):
+        return JsonResponse({"detail": "There is no such resource."}, status=404)
+    return page_not_found(request, exception)

@@ -93,6 +93,7 @@ class MemberInvitations(ProjectAPIView):
     serializer_class = MemberInvitationSerializer
     role_to_write = Role.OWNER
 
+    @extend_schema(responses={201: MemberInvitationSerializer})
     def post(self, request: Request, project_id: int) -> Response:
         role = Role(self.validated()["role"])
         return Response(

@@ -8,6 +8,7 @@ from django.shortcuts import get_object_or_404
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import mixins
+from rest_framework.fields import BooleanField
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -98,6 +99,7 @@ class Annotators(StudyList):
     def get_queryset(self) -> QuerySet[Annotator]:
         return self.study.annotators.order_by("pk")
 
+    @extend_schema(responses={201: s.AnnotatorSerializer})
     def post(self, request: Request, **ids: int) -> Response:
         return Response(self.get_serializer(invite(self.study, self.validated()["name"])).data, 201)
 
@@ -173,4 +175,4 @@ class VotesFile(StudyView):
         responses={(200, "text/csv"): OpenApiTypes.STR},
     )
     def get(self, request: Request, **ids: int) -> HttpResponse:
-        return download(self.study, request.query_params.get("all", "").lower() in ("true", "1"))
+        return download(self.study, BooleanField().run_validation(request.query_params.get("all", False)))

@@ -125,11 +125,12 @@ def one_import(request: HttpRequest, project: Project, import_id: int) -> HttpRe
 @project_view()
 @require_POST
 def fix(request: HttpRequest, project: Project, import_id: int) -> HttpResponse:
+    upload = _find(project, import_id)
     rows = formset_factory(FixForm, max_num=ROWS_SHOWN, absolute_max=ROWS_SHOWN)(request.POST)
     if not rows.is_valid():
         raise UserError("Each sample must be a whole number from 0, and each task at most 500 characters.")
     fixes = [row for row in rows.cleaned_data if row.get("task")]
-    set_options(_find(project, import_id), {"fixes": fixes})
+    set_options(upload, {"fixes": fixes})
     return redirect("catalog:one-import", project.pk, import_id)
 
 

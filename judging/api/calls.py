@@ -14,7 +14,7 @@ from judging.views.calls import send_media
 
 
 class CallFilterSerializer(s.Serializer):
-    task = s.CharField(required=False)
+    task = s.CharField(required=False, allow_blank=True)
     model = s.ListField(child=s.CharField(), required=False, max_length=2)
     failed = s.BooleanField(default=False)
 

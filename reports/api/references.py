@@ -24,7 +24,7 @@ class ReferenceEntrySerializer(serializers.Serializer):
 
 class ReferenceSerializer(serializers.ModelSerializer):
     task_type = serializers.RegexField(
-        "^(t2v|kft|flt|i2v)?$", allow_blank=True, help_text="Blank for all tasks."
+        "^(t2v|kft|flt|i2v)$", allow_blank=True, help_text="Blank for all tasks."
     )
     entries = serializers.SerializerMethodField()
 

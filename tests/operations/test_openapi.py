@@ -29,13 +29,21 @@ def test_schemathesis_finds_no_fault(live, project, owner, tmp_path, monkeypatch
 headers = {{ Authorization = "Bearer {create_token(owner, "fuzzing")[1]}" }}
 {CONFIG.read_text()}
 [parameters]
+"path.number" = 0
 {known}
 [[operations]]
 include-path-regex = "^/api/v1/(next|votes|undo|media)"
 {as_annotator}
 """)
     options = "--max-examples 5 --seed 1 --phases coverage,fuzzing --request-timeout 120 --no-color"
-    command = [sys.executable, "-m", "schemathesis.cli", "run", f"{live}/api/v1/openapi.json", *options.split()]
+    command = [
+        sys.executable,
+        "-m",
+        "schemathesis.cli",
+        "run",
+        f"{live}/api/v1/openapi.json",
+        *options.split(),
+    ]
     ran = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     (Path("/tmp/st.out")).write_text(ran.stdout + ran.stderr)
     assert ran.returncode == 0, ran.stdout[-5000:] + ran.stderr

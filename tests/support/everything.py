@@ -50,7 +50,9 @@ def furnish(project, owner):
         "public_key": (publication := publish(project, "Walls", Options())).key,
         "publication_id": publication.pk,
         "reference_id": store_reference(project, "arena", ranking).pk,
-        "report_id": Build.objects.create(project=project, options={}, state="done", file=stored_video().original).pk,
+        "report_id": Build.objects.create(
+            project=project, options={}, state="done", file=stored_video().original
+        ).pk,
         "run_id": run.pk,
         "study_id": study.pk,
         "task_id": filled.tasks[0].pk,

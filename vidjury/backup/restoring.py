@@ -9,11 +9,11 @@ from pathlib import Path, PurePosixPath
 
 from django.conf import settings
 from django.db import DatabaseError
-from judging.models import Judge
 
 from accounts.errors import UserError
 from accounts.models import Project, User
 from catalog.storage import store
+from judging.models import Judge
 from vidjury.backup.databases import load_database, upgrade_dump
 from vidjury.backup.writing import DATABASE, FILES, FORMAT, MANIFEST, SECRET, back_up_before
 
