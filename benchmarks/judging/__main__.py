@@ -142,4 +142,5 @@ def main() -> None:
         scale(options.long_run)
 
 
-main()
+if __name__ == "__main__":
+    main()
