@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from catalog.pictures import fitted
 from judging.providers import CachePoint, Estimator, Image, Request, Text
 from judging.providers.estimates import BYTES_PER_TOKEN
 from judging.questions import ANSWER_TOKENS, Question, Questions, Shown
-from judging.showing import fitted
 
 
 class Load(NamedTuple):

@@ -29,7 +29,7 @@ def find_readings(
     in_pairs = gives == Gives.VERDICTS
     rows = TABLES[gives].objects.filter(project=project).order_by("-pk")
     rows = rows.filter(judge=judge) if judge else rows
-    rows = rows.filter(brief__task__name=task) if task else rows
+    rows = rows.filter(brief__task__name=task.replace("\0", "")) if task else rows
     names = model_names(project)
     for name in filter(None, models or []):
         ids = [pk for pk, shown in names.items() if shown == name]

@@ -11,6 +11,7 @@ from judging.ledger.work import Job, Settled, Work
 from judging.models import Run
 
 MOST_IN_BATCHES = 100_000
+SOON = 5  # The first fifth of the backlog.
 PREFIXES_KEPT = 10_000
 LOOK_AGAIN_SECONDS = 0.5  # At a call that another worker has.
 
@@ -64,17 +65,29 @@ class Backlog:
         return (self._jobs[key][0] for key, not_before in self._not_before.items() if not_before <= now)
 
     def ready(self) -> Iterator[Job]:
-        """The waiting jobs that are prepared, but for those whose prefix has yet to come back once."""
-        chosen = dict[str, str]()
+        """The waiting jobs that are prepared, but for those whose prefix has yet to come back once.
+
+        The first job of each prefix that is soon due jumps the queue, so its followers need not wait.
+        """
+        leading = set()
+        for job in islice(self.waiting(), self._size // SOON):
+            if job.prefix and job.prefix not in self._leaders and job.prefix not in leading:
+                if not self._is_prepared(job):
+                    break
+                leading.add(job.prefix)
+                yield job
         for job in self.waiting():
-            if job.prefix:
-                known = job.prefix in self._leaders
-                leader = self._leaders[job.prefix] if known else chosen.setdefault(job.prefix, job.key)
-                if leader is not None and leader != job.key:
-                    continue
-            if job.key in self._preparing and not self._preparing[job.key].done():
-                return  # They are prepared in order. A failure there shows when the call is made.
+            if job.prefix in leading or (job.prefix and self._leaders.get(job.prefix) not in (None, job.key)):
+                continue
+            if not self._is_prepared(job):
+                return  # They are prepared in order.
+            if job.prefix and job.prefix not in self._leaders:
+                leading.add(job.prefix)
             yield job
+
+    def _is_prepared(self, job: Job) -> bool:
+        """A failure to prepare shows when the call is made."""
+        return job.key not in self._preparing or self._preparing[job.key].done()
 
     def take(self, key: str) -> None:
         del self._not_before[key]

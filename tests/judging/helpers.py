@@ -36,4 +36,4 @@ def verdicts(project, judge):
 
 def repeats(server):
     """How many billed calls asked what an earlier one had."""
-    return sum(count - 1 for count in Counter(call.fingerprint for call in server.calls).values())
+    return sum(count - 1 for count in Counter(call.fingerprint for call in list(server.calls)).values())

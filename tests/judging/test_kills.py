@@ -27,7 +27,8 @@ def prepare(server, tmp_path):
     return prepare
 
 
-def finish(site):
+def finish(site, server):
+    wait_until(lambda: len(server.calls) - repeats(server) == CALLS)
     wait_until(lambda: site.json("judge", "runs", "trial")["runs"][0]["state"] == "finished")
 
 
@@ -74,7 +75,7 @@ def test_a_worker_that_is_started_again_finishes_the_run(site, server, prepare, 
     worker.send_signal(ending)
     worker.wait()
     site.start("worker")
-    finish(site)
+    finish(site, server)
     check_complete(site, server, most_repeats)
 
 
@@ -92,5 +93,5 @@ def test_of_two_workers_on_postgresql_the_survivor_finishes_the_run(tmp_path, po
         both_calling = "SELECT count(DISTINCT holder_id) FROM judging_call"
         wait_until(lambda: database.execute(both_calling).fetchone() == (2,))
         doomed.kill()
-        finish(site)
+        finish(site, server)
         check_complete(site, server, CONCURRENCY)
