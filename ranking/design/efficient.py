@@ -1,0 +1,72 @@
+"""Protocol `efficient`: all annotators are dealt hands from one posterior."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from ranking.comparisons import Mask, Outcome
+from ranking.design.dealer import HAND, Dealer
+from ranking.design.field import Field, Hand
+from ranking.design.goal import Goal
+from ranking.design.overlap import SHARE, set_aside
+from ranking.design.record import Record
+from ranking.design.stopping import Stop, stop_for
+
+REFIT_GROWTH = 0.05
+REFIT_FEWEST = 20
+LAST_RESORT = 1e-9  # For a pair that someone else is about to vote on.
+
+
+class Table:
+    """The votes at one moment, and the hands that are out. Once it is `stale`, make another."""
+
+    def __init__(
+        self, field: Field, goal: Goal, budget: int | None, seed: int, votes: Record, out: Iterable[Hand]
+    ) -> None:
+        self.dealer = Dealer(field, goal, votes.tally(field), seed)
+        self.votes, self.out = int((votes.outcome != Outcome.UNANSWERED).sum()), 0
+        self._budget, self._overlap = budget, set_aside(field, seed)
+        self._welcome = (~self._overlap.pairs).astype(np.float32)
+        self._readers = np.zeros(field.pairs.shape, np.int64)
+        pairs = votes.lineup, np.minimum(votes.first, votes.second), np.maximum(votes.first, votes.second)
+        np.add.at(self._readers, pairs, 1)
+        for hand in out:
+            self.expect(hand)
+        self._stale_at = self.out + max(REFIT_FEWEST, REFIT_GROWTH * self.votes)
+
+    @property
+    def stale(self) -> bool:
+        return self.out >= self._stale_at
+
+    @property
+    def stop(self) -> Stop | None:
+        if reason := stop_for(self.dealer.precision, self.dealer.goal, has_budget=self._budget is not None):
+            return reason
+        return None if self._room else Stop.BUDGET
+
+    @property
+    def _room(self) -> int:
+        return HAND if self._budget is None else max(self._budget - self.votes - self.out, 0)
+
+    def expect(self, hand: Hand) -> None:
+        self.dealer.expect(hand)
+        self._note(hand)
+
+    def deal(self, asked: Mask, barred: Mask | None = None) -> Hand | None:
+        """The next hand of an annotator who was `asked` some pairs, and cannot see those `barred`."""
+        if self.stop:
+            return None
+        closed, hand = asked if barred is None else asked | barred, None
+        if np.count_nonzero(asked & self._overlap.pairs) <= SHARE * np.count_nonzero(asked):
+            hand = self._overlap.deal(closed, self._readers, self._room)
+        if not hand and (hand := self.dealer.deal(asked, self._welcome * ~closed, self._room)):
+            self._note(hand)
+        elif hand := hand or self._overlap.deal(closed, self._readers, self._room):
+            self.expect(hand)
+        return hand
+
+    def _note(self, hand: Hand) -> None:
+        self.out += len(hand.pairs)
+        for pair in hand.pairs:
+            self._readers[hand.lineup][pair] += 1
+            self._welcome[hand.lineup][pair] = min(self._welcome[hand.lineup][pair], LAST_RESORT)
