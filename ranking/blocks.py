@@ -6,6 +6,7 @@ and a sparse cell costs only what its own models need.
 """
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -69,36 +70,56 @@ def make_blocks(tally: Tally) -> list[Block]:
 
 def likelihood(block: Block, parameters: Floats) -> tuple[Floats, Floats, Floats]:
     """Each cell's negative log-likelihood, with its gradient and Hessian in (skills, log η)."""
-    cells, width = parameters.shape
     flat, log_tie = parameters.ravel(), parameters[:, -1]
     half_gap = (flat[block.low] - flat[block.high]) / 2
-    win, tie = np.exp(half_gap), np.exp(log_tie)[block.slot]
-    lose = 1 / win
-    norm = win + lose + tie
-    lead, tie = (win - lose) / norm, tie / norm
+    norm, slopes = pair_slopes(block, half_gap, np.exp(log_tie)[block.slot])
+    loss = np.add.reduceat(block.total * np.log(norm) - block.margin * half_gap, block.starts)
+    return loss - np.add.reduceat(block.ties, block.starts) * log_tie, *assemble(block, slopes)
 
-    def by_cell(values: Floats) -> Floats:
-        return np.add.reduceat(values, block.starts)
+
+class Slopes(NamedTuple):
+    """The derivatives of each pair's negative log-likelihood in its gap and its log η."""
+
+    gap: Floats
+    tie: Floats
+    gap_gap: Floats
+    gap_tie: Floats
+    tie_tie: Floats
+
+
+def pair_slopes(block: Block, half_gap: Floats, tie_weight: Floats) -> tuple[Floats, Slopes]:
+    """Also gives the sum of the three outcomes' odds. The pairs are on the last axis."""
+    win = np.exp(half_gap)
+    lose = 1 / win
+    norm = win + lose + tie_weight
+    lead, tie = (win - lose) / norm, tie_weight / norm
+    expected_ties = block.total * tie
+    return norm, Slopes(
+        (block.total * lead - block.margin) / 2,
+        expected_ties - block.ties,
+        block.total * (1 - tie - lead * lead) / 4,
+        expected_ties * lead / -2,
+        expected_ties * (1 - tie),
+    )
+
+
+def assemble(block: Block, slopes: Slopes) -> tuple[Floats, Floats]:
+    """Each cell's gradient and Hessian."""
+    cells, width = block.places.shape
 
     def by_model(values: Floats, high_sign: int) -> Floats:
-        sums = np.bincount(block.low, values, flat.size) + high_sign * np.bincount(
-            block.high, values, flat.size
-        )
-        return sums.reshape(cells, width).astype(np.float64, copy=False)
+        low, high = (np.bincount(side, values, cells * width) for side in (block.low, block.high))
+        return (low + high_sign * high).reshape(cells, width).astype(np.float64, copy=False)
 
-    seen_ties, expected_ties = by_cell(block.ties), block.total * tie
-    loss = by_cell(block.total * np.log(norm) - block.margin * half_gap) - seen_ties * log_tie
-    gradient = by_model((block.total * lead - block.margin) / 2, -1)
-    gradient[:, -1] = by_cell(expected_ties) - seen_ties
-
-    curvature = block.total * (tie + lead * lead - 1) / 4
+    gradient = by_model(slopes.gap, -1)
+    gradient[:, -1] = np.add.reduceat(slopes.tie, block.starts)
     entries = np.zeros(cells * width * width)
-    entries[block.upper] = entries[block.lower] = curvature
-    entries.reshape(cells, -1)[:, :: width + 1] = -by_model(curvature, 1)
+    entries[block.upper] = entries[block.lower] = -slopes.gap_gap
+    entries.reshape(cells, -1)[:, :: width + 1] = by_model(slopes.gap_gap, 1)
     hessian = entries.reshape(cells, width, width)
-    hessian[:, -1, :] = hessian[:, :, -1] = by_model(expected_ties * lead / -2, -1)
-    hessian[:, -1, -1] = by_cell(expected_ties * (1 - tie))
-    return loss, gradient, hessian
+    hessian[:, -1, :] = hessian[:, :, -1] = by_model(slopes.gap_tie, -1)
+    hessian[:, -1, -1] = np.add.reduceat(slopes.tie_tie, block.starts)
+    return gradient, hessian
 
 
 def outcome_probabilities(gap: Floats, tie_weight: float | Floats) -> Floats:

@@ -56,6 +56,7 @@ class Comparisons:
     second_clip: Ints
     cold_start: Mask
     both_orders: bool = False
+    thin: bool = False  # Spread thinly over tasks by design, which calls for `ranking.propagation`.
 
     def __len__(self) -> int:
         return len(self.outcome)
@@ -103,7 +104,7 @@ class Comparisons:
                 fields[member] = np.concatenate(recoded)
         for member in ("outcome", "cold_start"):
             fields[member] = np.concatenate([getattr(part, member) for part in parts])
-        return cls(**fields, both_orders=parts[0].both_orders)
+        return cls(**fields, both_orders=parts[0].both_orders, thin=any(part.thin for part in parts))
 
     def select(self, rows: Mask | Ints | slice) -> "Comparisons":
         """These rows. Names that no longer occur are dropped, so the indices change."""

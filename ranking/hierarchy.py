@@ -83,23 +83,13 @@ def find_mode(blocks: list[Block], point: Point, tolerance: float) -> Mode:
     """Damped Newton steps from `point`, until none moves a parameter by more than the tolerance."""
     loss, terms = _evaluate(blocks, point)
     for _ in range(MAX_ITERATIONS):
-        reduced = [_reduce(*each, point) for each in zip(blocks, terms, point.pulls, strict=True)]
-        information, gradient = np.eye(len(point.shared)) / PRIOR_SD**2, point.shared / PRIOR_SD**2
-        for part in reduced:
-            part.add_to(information, part.information)
-            part.add_to(gradient, part.gradient)
-        covariance = np.linalg.inv(information).astype(np.float64, copy=False)
-        step = covariance @ gradient
-        own_steps, length = [], np.abs(step).max()
-        for part, pull in zip(reduced, point.pulls, strict=True):
-            own_steps.append(part.gradient + pull - np.matvec(part.information, step[part.places]))
-            length = max(length, np.abs(point.variances[part.places] * own_steps[-1]).max())
+        reduced, covariance, step, own_steps, length = newton_step(blocks, terms, point)
         if length < tolerance:
-            return Mode(_moved(point, step, own_steps, 1.0), reduced, covariance)
+            return Mode(moved(point, step, own_steps, 1.0), reduced, covariance)
 
         share, ceiling = min(1.0, MAX_STEP / length), loss + 1e-10 * (1 + abs(loss))
         while True:
-            trial = _moved(point, step, own_steps, share)
+            trial = moved(point, step, own_steps, share)
             loss, terms = _evaluate(blocks, trial)
             if not loss > ceiling:
                 break
@@ -108,7 +98,25 @@ def find_mode(blocks: list[Block], point: Point, tolerance: float) -> Mode:
     raise RankingError("The pooled fit did not converge.")
 
 
-def _moved(point: Point, step: Floats, own_steps: list[Floats], share: float) -> Point:
+def newton_step(
+    blocks: list[Block], terms: list[tuple[Floats, Floats]], point: Point
+) -> tuple[list[Reduced], Floats, Floats, list[Floats], float]:
+    """From gradients and Hessians: the two parts of a `Mode`, the steps for `moved`, and the longest."""
+    reduced = [_reduce(*each, point) for each in zip(blocks, terms, point.pulls, strict=True)]
+    information, gradient = np.eye(len(point.shared)) / PRIOR_SD**2, point.shared / PRIOR_SD**2
+    for part in reduced:
+        part.add_to(information, part.information)
+        part.add_to(gradient, part.gradient)
+    covariance = np.linalg.inv(information).astype(np.float64, copy=False)
+    step = covariance @ gradient
+    own_steps, length = [], np.abs(step).max()
+    for part, pull in zip(reduced, point.pulls, strict=True):
+        own_steps.append(part.gradient + pull - np.matvec(part.information, step[part.places]))
+        length = max(length, np.abs(point.variances[part.places] * own_steps[-1]).max())
+    return reduced, covariance, step, own_steps, length
+
+
+def moved(point: Point, step: Floats, own_steps: list[Floats], share: float) -> Point:
     pulls = [pull - share * own for pull, own in zip(point.pulls, own_steps, strict=True)]
     return Point(point.shared - share * step, point.variances, pulls)
 

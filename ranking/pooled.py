@@ -9,6 +9,7 @@ from ranking.blocks import Block, make_blocks
 from ranking.comparisons import Floats
 from ranking.hierarchy import PRIOR_SD, Mode, Point, Reduced, find_mode
 from ranking.limits import check_task_sizes
+from ranking.propagation import propagate
 from ranking.tally import Tally
 from ranking.task_variance import TOLERANCE, estimate_variances
 from ranking.uncertainty import MIN_TASKS, TaskSampling, Uncertainty, gap_errors
@@ -24,6 +25,7 @@ class PooledFit:
     judges_per_pair: float
     blocks: list[Block]
     mode: Mode
+    scale_error: Floats | None = None  # How far the scores move with one standard error of `task_sd`.
 
     @property
     def scores(self) -> Floats:
@@ -82,7 +84,8 @@ class PooledFit:
     def uncertainty(self) -> Uncertainty:
         posterior, size = self.mode.covariance, len(self.mode.covariance)
         between_tasks = posterior @ self.mode.task_spread(self.mode.point.variances) @ posterior
-        votes = _centred(posterior - between_tasks)
+        scale = 0.0 if self.scale_error is None else np.outer(self.scale_error, self.scale_error)
+        votes = _centred(posterior - between_tasks) + scale
         prior = _centred(posterior @ posterior) / PRIOR_SD**2
         unbounded = gap_errors(prior) ** 2 > PRIOR_SHARE * gap_errors(self.covariance) ** 2
         if sum(len(block.cells) for block in self.blocks) < MIN_TASKS:
@@ -94,7 +97,7 @@ class PooledFit:
             part.add_to(weight, own)
             part.add_to(squares, own * own)
         effective_tasks = (weight**2 / np.maximum(squares, 1e-300))[:-1]
-        sandwich = _centred(posterior @ spread @ posterior)
+        sandwich = _centred(posterior @ spread @ posterior) + scale
         # The likelihood takes a mean over judges for one vote, which overstates the least it can vary.
         floor = prior + (votes - prior) / self.judges_per_pair
         sampling = TaskSampling(sandwich, effective_tasks - 1, self.covariance)
@@ -137,6 +140,8 @@ def fit_pooled(tally: Tally, *, task_sd: float | None = None) -> PooledFit:
         task_sd = 0.0  # One task cannot tell a level from a deviation.
     shared, ties = np.zeros(tally.n_models + 1), tally.weights[:, 2].sum()
     shared[-1] = math.log((2 * ties + 0.5) / (tally.total.sum() - ties + 0.5))
+    if task_sd is None and tally.thin and blocks:
+        return PooledFit(tally.n_cells, tally.judges_per_pair, blocks, *propagate(blocks, shared))
     if task_sd is None:
         mode = estimate_variances(blocks, shared)
     else:

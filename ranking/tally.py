@@ -33,6 +33,7 @@ class Tally:
     judged: Floats  # The row's part of |P|: its plain votes, or its judged pairs with λ = 0 included.
     lone_verdicts: int = 0  # Answers left out for want of one in the other order.
     judges_per_pair: float = 1.0  # Each unit of weight is a mean over this many answers.
+    thin: bool = False  # As in `Comparisons`.
 
     @property
     def total(self) -> Floats:
@@ -91,7 +92,8 @@ def _tally_of(
     comparisons: Comparisons, oriented: Oriented, row: Ints, weights: Floats, judged: Floats
 ) -> Tally:
     pairs = comparisons.task[row], oriented.low[row], oriented.high[row]
-    return Tally(len(comparisons.tasks), len(comparisons.models), *pairs, weights, judged).select(judged > 0)
+    sizes = len(comparisons.tasks), len(comparisons.models)
+    return Tally(*sizes, *pairs, weights, judged, thin=comparisons.thin).select(judged > 0)
 
 
 def _weigh(confident: Floats, trust: Trust) -> tuple[Floats, Floats]:

@@ -15,6 +15,7 @@ from ranking.tally import Tally
 
 HAND = 10
 STAY = 0.6  # A hand ends when its next pair would teach less than this share of what its first did.
+AGAIN = 0.3
 FAMILIAR = 0.1  # A rater's view of a clip is their own, so each further look at it is worth this much less.
 
 
@@ -54,6 +55,8 @@ class Dealer:
             if offers[low, high] <= least:
                 break
             least = least or STAY * offers[low, high]
+            scale[[low, high]] /= 1 + AGAIN
+            scale[:, [low, high]] /= 1 + AGAIN
             scale[low, high] = 0
             pairs.append((low, high))
             self._belief.expect(task, low, high)

@@ -12,8 +12,8 @@ from ranking.design.overlap import SHARE, set_aside
 from ranking.design.record import Record
 from ranking.design.stopping import Stop, stop_for
 
-REFIT_GROWTH = 0.05
-REFIT_FEWEST = 20
+REFIT_GROWTH = 0.1
+REFIT_FEWEST = 30
 LAST_RESORT = 1e-9  # For a pair that someone else is about to vote on.
 
 

@@ -27,8 +27,11 @@ class Record:
     def __len__(self) -> int:
         return len(self.outcome)
 
+    def __add__(self, other: "Record") -> "Record":
+        return Record(*map(np.append, vars(self).values(), vars(other).values()))
+
     def select(self, rows: Mask | slice) -> "Record":
-        return Record(self.rater[rows], self.lineup[rows], self.first[rows], self.second[rows], self.outcome[rows])
+        return Record(*(column[rows] for column in vars(self).values()))
 
     def asked(self, field: Field) -> Mask:
         return field.marked(self.lineup, self.first, self.second)
@@ -40,7 +43,7 @@ class Record:
         blank = np.zeros_like(self.outcome)
         columns = self.first, self.second, self.outcome, field.task[self.lineup], self.rater, blank
         return Comparisons(
-            models, tasks, raters, aspects, clips, *columns, self.lineup, self.lineup, blank > 0, both_orders
+            models, tasks, raters, aspects, clips, *columns, self.lineup, self.lineup, blank > 0, both_orders, thin=not both_orders
         )
 
     def tally(self, field: Field, *, both_orders: bool = False) -> Tally:

@@ -1,10 +1,11 @@
 """The schedulers that studies and runs use, driven by simulated raters."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from ranking.comparisons import Ints, Outcome
+from ranking.comparisons import Floats, Ints, Outcome
+from ranking.design.adaptive import next_round
 from ranking.design.efficient import Table
 from ranking.design.field import Field, Hand
 from ranking.design.goal import Goal
@@ -60,3 +61,18 @@ def efficient_study(
             else:
                 working.remove(rater)
     return Record.of(rows)
+
+
+def adaptive_run(
+    field: Field, costs: Floats, oracle: Oracle, seed: int, goal: Goal, before: Record | None = None
+) -> Iterator[Record]:
+    """All verdicts after each round."""
+    verdicts = before or Record.of([])
+    while not (chosen := next_round(field, goal, verdicts, costs, seed)).stop:
+        rows = []
+        for judge, hands in enumerate(chosen.hands):
+            for hand in hands:
+                first, second = np.array([*hand.pairs, *(pair[::-1] for pair in hand.pairs)]).T
+                answers = zip(first, second, oracle(judge, hand.lineup, first, second), strict=True)
+                rows += [(judge, hand.lineup, *answer) for answer in answers]
+        yield (verdicts := verdicts + Record.of(rows))

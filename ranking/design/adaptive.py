@@ -1,0 +1,59 @@
+"""Design `adaptive`: rounds of pairs for judges, each chosen from all verdicts so far."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from ranking.comparisons import Floats
+from ranking.design.dealer import Dealer
+from ranking.design.field import Field, Hand
+from ranking.design.goal import Aim, Goal
+from ranking.design.record import Record
+from ranking.design.shares import judge_shares
+from ranking.design.stopping import Precision, Stop, stop_for
+
+FIRST_PER_MODEL = 25  # Pairs in the smallest round, for each model.
+GROWTH = 0.25
+SECOND_OPINION = 0.05  # The fit takes the mean over a pair's judges, so a second one adds little.
+
+
+@dataclass(frozen=True)
+class Round:
+    hands: list[list[Hand]]  # For each judge.
+    stop: Stop | None
+    precision: Precision | None  # Before this round.
+
+
+def next_round(
+    field: Field, goal: Goal, verdicts: Record, costs: Floats, seed: int, budget_left: float = math.inf
+) -> Round:
+    """`verdicts` has a row for each order, and `costs` is what one pair costs from each judge.
+
+    A round ends with the pair that passes the budget, which is for the caller to enforce.
+    """
+    dealer = Dealer(field, goal, verdicts.tally(field, both_orders=True), seed)
+    hands: list[list[Hand]] = [[] for _ in costs]
+    if stop := stop_for(dealer.precision, goal, has_budget=False):
+        return Round(hands, stop, dealer.precision)
+    asked = np.array([verdicts.select(verdicts.rater == j).asked(field) for j in range(len(costs))])
+    welcome = np.where(asked.any(axis=0), SECOND_OPINION, 1).astype(np.float32)
+    if goal.aim == Aim.MODEL:
+        own = np.arange(field.n_models) == goal.model
+        welcome *= np.where(asked.any(axis=0) & ~(own | own[:, None]), 0, 1)
+        left = max(2 * FIRST_PER_MODEL, int(GROWTH * (asked & (own | own[:, None])).sum()))
+    else:
+        left = max(FIRST_PER_MODEL * int(field.on_task.any(axis=0).sum()), int(GROWTH * asked.sum()))
+    shares, dealt = judge_shares(field, verdicts, costs), np.zeros(len(costs))
+    while left > 0 and budget_left >= 0 and np.isfinite(dealt).any():
+        judge = int(np.argmin((dealt + 1) / shares))
+        affordable = budget_left / costs[judge] + 1 if costs[judge] else left
+        if not (hand := dealer.deal(asked[judge], welcome, int(min(left, affordable)))):
+            dealt[judge] = np.inf
+            continue
+        hands[judge].append(hand)
+        for pair in hand.pairs:
+            asked[judge, hand.lineup][pair], welcome[hand.lineup][pair] = True, SECOND_OPINION
+        dealt[judge] += len(hand.pairs)
+        left, budget_left = left - len(hand.pairs), budget_left - costs[judge] * len(hand.pairs)
+    return Round(hands, None if any(hands) else Stop.EXHAUSTED, dealer.precision)
