@@ -101,7 +101,7 @@ def alpha_matrix(comparisons: Comparisons, *, aspect: str | None = None) -> tupl
 
 def _compared(comparisons: Comparisons) -> Comparisons:
     cold_start = comparisons.cold_start
-    return comparisons.select(cold_start) if cold_start.any() else comparisons
+    return comparisons.select(cold_start) if cold_start.any() or (comparisons.thin and not comparisons.both_orders) else comparisons
 
 
 def _reliability(counts: Floats) -> Reliability:
@@ -134,9 +134,8 @@ def _annotators(
 def _notes(comparisons: Comparisons, compared: Comparisons, answers: Answers) -> list[str]:
     notes = []
     if len(compared) < len(comparisons):
-        notes.append(
-            f"Agreement uses the {counted(len(compared), 'vote')} of the cold start, which are shared."
-        )
+        part = "random overlap" if comparisons.thin else "cold start"
+        notes.append(f"Agreement uses the {counted(len(compared), 'vote')} of the {part}, which are shared.")
     if answers.repeats:
         notes.append(
             f"Folded {counted(answers.repeats, 'repeated vote')} into their annotators' net preferences."

@@ -30,8 +30,9 @@ def to_comparisons(frame: pl.DataFrame, both_orders: bool = False) -> Comparison
         aspect=aspect,
         first_clip=first_clip,
         second_clip=second_clip,
-        cold_start=(frame["phase"] == "cold_start").to_numpy(),
+        cold_start=frame["phase"].is_in(["cold_start", "overlap"]).to_numpy(),
         both_orders=both_orders,
+        thin=bool(frame["phase"].is_in(["efficient", "overlap"]).any()),
     )
 
 

@@ -10,7 +10,7 @@ from ranking.design.field import Field, Hand
 from ranking.design.goal import Goal
 from ranking.design.overlap import SHARE, set_aside
 from ranking.design.record import Record
-from ranking.design.stopping import Stop, stop_for
+from ranking.design.stopping import Stop, answers_needed, stop_for
 
 REFIT_GROWTH = 0.1
 REFIT_FEWEST = 30
@@ -43,6 +43,15 @@ class Table:
         if reason := stop_for(self.dealer.precision, self.dealer.goal, has_budget=self._budget is not None):
             return reason
         return None if self._room else Stop.BUDGET
+
+    @property
+    def votes_needed(self) -> int:
+        """In all, as far as can be told now."""
+        goal = self.dealer.goal
+        if self._budget is not None and goal.precision is None:
+            return self._budget
+        needed = answers_needed(self.dealer.precision, goal, self.votes, self.dealer.field)
+        return min(needed, self._budget or needed)
 
     @property
     def _room(self) -> int:

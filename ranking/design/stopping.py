@@ -21,6 +21,8 @@ SETTLED = 1.15  # With no target: intervals this many times as wide as endless a
 SETTLED_WITHIN_TASKS = 0.35  # The same for `Aim.TASKS`: errors as a share of the spread between tasks.
 FINE_ENOUGH = 20.0  # Elo. It ends the work with no target where tasks hardly differ.
 OUT_OF_REACH = 1.03  # A target that is not met this close to the limit needs more tasks, not more answers.
+# Answers at the default stop in the reference world, for each task and model aimed at.
+USUAL = {Aim.LEADERBOARD: 3, Aim.TOP: 6, Aim.MODEL: 8, Aim.TASKS: 11}
 
 
 class Stop(StrEnum):
@@ -77,6 +79,18 @@ def stop_for(precision: Precision | None, goal: Goal, *, has_budget: bool) -> St
     if precision.reached <= goal.precision:
         return Stop.PRECISE
     return Stop.OUT_OF_REACH if goal.aim != Aim.TASKS and precision.excess <= OUT_OF_REACH else None
+
+
+def answers_needed(precision: Precision | None, goal: Goal, answers: int, field: Field) -> int:
+    """A rough forecast of the answers at the stop, taking the answers' part of the variance to fall as 1/n."""
+    if precision is None or precision.excess > 3:
+        places = field.on_task.sum(axis=0)
+        usual = USUAL[Aim(goal.aim)] * (goal.top if goal.aim == Aim.TOP else 1)
+        return max(answers, round(usual * (places.max() if goal.aim in (Aim.TOP, Aim.MODEL) else places.sum())))
+    target = precision.excess * goal.precision / precision.reached if goal.precision else SETTLED
+    floor = goal.aim != Aim.TASKS
+    target = max(target, OUT_OF_REACH * floor)
+    return max(answers, round(answers * (precision.excess**2 - floor) / (target**2 - floor)))
 
 
 def _limit(on_task: Mask) -> tuple[Floats, int]:
