@@ -1,7 +1,7 @@
 """The one posterior of an `efficient` study, kept in step with its stored votes and hands."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import timedelta
 from functools import cached_property, lru_cache
 
@@ -41,8 +41,8 @@ class Layout:
     def columns(self) -> dict[int, int]:
         """By the id of a model, merges resolved."""
         rows = (contest.row for contest in self.plan.contests.values())
-        models = {self.merged.get(model) for row in rows for _, model in row.clips} - {None}
-        return {model: column for column, model in enumerate(sorted(filter(None, models)))}
+        models = {self.merged[model] for row in rows for _, model in row.clips if model in self.merged}
+        return {model: column for column, model in enumerate(sorted(models))}
 
     @cached_property
     def place(self) -> dict[tuple[int, int], tuple[int, int]]:
@@ -56,12 +56,13 @@ class Layout:
 
     @cached_property
     def clip_at(self) -> dict[tuple[int, int], int]:
-        return {self.place[pk, clip]: clip for pk, contest in self.plan.live.items() for clip in contest.present}
+        live = self.plan.live
+        return {at: clip for (pk, clip), at in self.place.items() if pk in live and clip in live[pk].present}
 
     @cached_property
     def field(self) -> design.Field:
         present = np.zeros((len(self.lineups), len(self.columns)), bool)
-        present[tuple(np.array(list(self.clip_at)).T)] = True
+        present[tuple(np.array(list(self.clip_at), dtype=np.int64).reshape(-1, 2).T)] = True
         tasks = [contest.row.task_id for contest in self.plan.contests.values()]
         return design.Field(present, np.unique(tasks, return_inverse=True)[1])
 
@@ -98,14 +99,15 @@ class Shared:
     table: Table | None = None
     newest_hand: int = 0
     excluded: frozenset[int] = frozenset()
-    revision: object = field(default_factory=object)
+    revision: object = None
 
     def current(self, people: Mapping[int, bool]) -> Table:
         """`people` says who is excluded. A stop always rests on all the votes that stand now."""
         study, excluded = self.layout.plan.study, frozenset(pk for pk, out in people.items() if out)
-        newer = list(study.hands.filter(pk__gt=self.newest_hand).order_by("pk")) if self.table else []
-        if self.table and excluded == self.excluded and len(newer) < len(self.layout.lineups):
-            for row in newer:
+        if self.table and excluded == self.excluded:
+            for row in study.hands.filter(pk__gt=self.newest_hand).order_by("pk"):
+                if self.table.stale:
+                    break
                 self.table.expect(self.layout.hand(row.lineup_id, row.pairs))
                 self.newest_hand = row.pk
             if not self.table.stale and not (self.table.stop and self.revision != _revision(self.layout.plan)):

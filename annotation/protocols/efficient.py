@@ -17,6 +17,7 @@ from annotation.questions import Answered, Question
 
 AHEAD = 2  # The pair on screen, and the one to preload.
 Seen = tuple[int, int, int]  # A lineup, and its two clips in ascending order.
+Broken = frozenset[tuple[int, int]]  # Each a lineup, and a clip that the annotator could not see.
 
 
 @dataclass(frozen=True)
@@ -26,7 +27,7 @@ class Hands:
     endings: Mapping[int, str]  # Always empty: no task ends before the study does.
     queue: tuple[Question, ...] = ()
     answered: tuple[Seen, ...] = ()
-    broken: frozenset[int] = frozenset()
+    broken: Broken = frozenset()
     pairs_after: int = 0
 
     def question(self) -> Question | None:
@@ -54,8 +55,8 @@ class Hands:
         touched = (plan.contests[lineup].row.task_id for lineup, *_ in had if lineup in plan.contests)
         open_to = np.isin(layout.lineups, lineups_of(plan, self.annotator.number, touched))[:, None]
         open_to = open_to & layout.field.present
-        for place in (place for place, clip in layout.clip_at.items() if clip in self.broken) if self.broken else ():
-            open_to[place] = False
+        for lineup, clip in self.broken & layout.place.keys():
+            open_to[layout.place[lineup, clip]] = False
         barred = ~(open_to[:, :, None] & open_to[:, None, :])
         return deal(plan, self.annotator, layout.marked(had), barred, seed_of(plan, self.annotator))
 
@@ -64,7 +65,7 @@ def open_hands(
     plan: Plan, annotator: Annotator, answers: Sequence[Answered], endings: Mapping[int, str]
 ) -> Hands:
     answered = tuple(_seen(answer.question) for answer in answers)
-    broken = frozenset[int]().union(*(_broken(answer.question, answer.choice) for answer in answers))
+    broken = Broken().union(*(_broken(answer.question, answer.choice) for answer in answers))
     rows, done = list(annotator.hands.order_by("pk")), set(answered)
     unfinished = (row for row in rows if not done.issuperset((row.lineup_id, *sorted(p)) for p in row.pairs))
     queue = _waiting((question for row in unfinished for question in _questions(plan, row)), done, broken)
@@ -79,9 +80,9 @@ def _questions(plan: Plan, row: Hand) -> Iterator[Question]:
             yield plan.ask(contest, contest.place[left], contest.place[right], phase.value)
 
 
-def _waiting(questions: Iterable[Question], done: set[Seen], broken: frozenset[int]) -> tuple[Question, ...]:
+def _waiting(questions: Iterable[Question], done: set[Seen], broken: Broken) -> tuple[Question, ...]:
     once = {_seen(question): question for question in questions}
-    return tuple(q for seen, q in once.items() if seen not in done and broken.isdisjoint(seen[1:]))
+    return tuple(q for seen, q in once.items() if seen not in done and broken.isdisjoint((seen[:2], seen[::2])))
 
 
 def _seen(question: Question) -> Seen:
@@ -89,6 +90,8 @@ def _seen(question: Question) -> Seen:
     return question.lineup_id or 0, min(clips), max(clips)
 
 
-def _broken(question: Question, choice: str) -> frozenset[int]:
+def _broken(question: Question, choice: str) -> Broken:
     sides = {Choice.BROKEN_LEFT: question.left_clip_id, Choice.BROKEN_RIGHT: question.right_clip_id}
-    return frozenset(clip for side, clip in sides.items() if choice in (side, Choice.BROKEN_BOTH))
+    return frozenset(
+        (question.lineup_id or 0, clip) for side, clip in sides.items() if choice in (side, Choice.BROKEN_BOTH)
+    )

@@ -10,6 +10,7 @@ from ranking.design.field import Field, Hand
 from ranking.design.gains import level_gains, order_gains, stakes
 from ranking.design.goal import Aim, Goal
 from ranking.design.stopping import Precision, precision_of
+from ranking.errors import RankingError
 from ranking.pooled import fit_pooled
 from ranking.tally import Tally
 
@@ -22,7 +23,10 @@ FAMILIAR = 0.1  # A rater's view of a clip is their own, so each further look at
 class Dealer:
     def __init__(self, field: Field, goal: Goal, tally: Tally, seed: int) -> None:
         self.field, self.goal, self.tally = field, goal, tally
-        self.fit = fit_pooled(tally)
+        try:
+            self.fit = fit_pooled(tally)
+        except RankingError:  # A vote that waits for its next pair must not fail with a fit.
+            self.fit = fit_pooled(tally, task_sd=1.0)
         self._belief = belief_of(self.fit)
         self._stakes = stakes(goal, self._belief, field.on_task.any(axis=0))
         # Equal gains, as before any vote, are settled by lot.

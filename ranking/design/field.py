@@ -7,7 +7,18 @@ from typing import NamedTuple
 import numpy as np
 
 from ranking.comparisons import Ints, Mask
+from ranking.errors import RankingError
 from ranking.round_robin import Pair
+
+MOST_ENTRIES = 5_000_000  # Lineups × models²: 500 tasks of 100 models, or 12,500 of 20.
+
+
+def check_size(lineups: int, models: int) -> None:
+    if lineups * models**2 > MOST_ENTRIES:
+        raise RankingError(
+            f"Pairs cannot be chosen among {models:,} models on {lineups:,} tasks: "
+            f"the limit for that many models is {MOST_ENTRIES // models**2:,} tasks."
+        )
 
 
 class Hand(NamedTuple):
