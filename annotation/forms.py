@@ -13,6 +13,7 @@ from ranking.scheduling.constants import Constants, read_constants
 
 PROTOCOLS = {
     Protocol.RAVEN: "raven: the most informative pair next, until each ranking settles",
+    Protocol.EFFICIENT: "efficient: all annotators share the work, and stop at a precision or a budget",
     Protocol.ALL_PAIRS: "all-pairs: every annotator sees every pair",
 }
 
@@ -48,6 +49,11 @@ class StudyForm(forms.ModelForm):
         fields = [
             "name",
             "protocol",
+            "aim",
+            "top",
+            "aim_model",
+            "precision",
+            "vote_budget",
             "sampling",
             "four_choices",
             "instructions",
@@ -61,6 +67,11 @@ class StudyForm(forms.ModelForm):
         ]
         widgets = {"instructions": forms.Textarea({"rows": 4})}
         labels = {
+            "aim": "Aim at",
+            "top": "How many are the top",
+            "aim_model": "The one model",
+            "precision": "Stop at ± this many Elo",
+            "vote_budget": "Stop at this many votes",
             "sampling": "Where a model has several clips for a task",
             "four_choices": "Four choices: “both good” and “both bad” in place of “tie”",
             "gold_every": "Votes per gold pair",
@@ -69,6 +80,8 @@ class StudyForm(forms.ModelForm):
             "max_participants": "Most participants",
         }
         help_texts = {
+            "precision": "The mean reach of the 95% intervals aimed at.",
+            "vote_budget": "With neither, it stops when more votes would narrow the intervals little.",
             "instructions": "Shown before the first pair. Name no model here.",
             "gold_every": "Choose the pairs under Checks. Each annotator sees each one once.",
             "repeat_every": "An earlier pair comes again with its sides swapped. 0 turns this off.",
@@ -85,6 +98,9 @@ class StudyForm(forms.ModelForm):
             field = self.fields[name]
             assert isinstance(field, Ticks)
             field.queryset = rows.filter(clips__replaced=False).distinct().order_by("name")
+        aimed: Any = self.fields["aim_model"]
+        aimed.queryset, aimed.label_from_instance = field.queryset, field.label_from_instance
+        self.fields["aim"].required = self.fields["top"].required = False
         self.initial["tasks"] = list(study.tasks.all()) if study.pk else []
         self.initial["models"] = list(
             study.video_models.all() if study.pk else with_clips(project.video_models.all())
@@ -102,6 +118,12 @@ class StudyForm(forms.ModelForm):
             )
         for name in set(FIXED) & set(self.fields):
             self.fields[name].disabled = self.begun
+
+    def clean_aim(self) -> str:
+        return self.cleaned_data["aim"] or self.initial["aim"]
+
+    def clean_top(self) -> int:
+        return self.initial["top"] if self.cleaned_data["top"] is None else self.cleaned_data["top"]
 
     def constants(self) -> list[forms.BoundField]:
         return [self[constant.name] for constant in fields(Constants)]

@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from functools import lru_cache
 
-from annotation.models import Annotator, Study
+from annotation.models import Annotator, Protocol, Study
 from annotation.plans import plan_of
 from annotation.protocols.task_by_task import as_answer
 from annotation.questions import CHECK_PHASES, standing
@@ -26,7 +26,7 @@ class History:
 
 def histories(study: Study, annotator: Annotator | None = None, task: Task | None = None) -> list[History]:
     """Those of every annotator and task with a vote, unless narrowed. A replay takes some ms for each."""
-    if study.imported:
+    if study.protocol in (Protocol.IMPORTED, Protocol.EFFICIENT):  # Neither keeps a state for each task.
         return []
     plan = plan_of(study.pk, Study.objects.get(pk=study.pk).stamp)
     asked = standing(annotator.assignments.all() if annotator else study.assignments.all())

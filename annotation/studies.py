@@ -20,6 +20,8 @@ from annotation.plans import plan_of
 from annotation.protocols import OPENERS
 from catalog.files.names import name_key
 from catalog.models import Task, VideoModel
+from ranking.design.field import check_size
+from ranking.design.goal import Aim, Goal
 from ranking.errors import RankingError
 from ranking.scheduling.constants import read_constants
 
@@ -64,6 +66,7 @@ def create_study(
     study.tasks.set(with_clips(project.tasks.all()) if tasks is None else tasks)
     study.video_models.set(with_clips(project.video_models.all()) if models is None else models)
     update_lineups(study)
+    _check_field(study)
     if not plan_of(study.pk, study.stamp).live:
         raise UserError(
             "There is nothing to compare: none of these tasks has clips from two of these models. "
@@ -107,6 +110,7 @@ def change_study(
         study.video_models.set(models)
     if study.status != Status.CLOSED or fixed:
         update_lineups(study)
+    _check_field(study)
 
 
 def has_votes(study: Study) -> bool:
@@ -138,6 +142,13 @@ def _save(study: Study) -> None:
         raise taken from None
 
 
+def _check_field(study: Study) -> None:
+    if study.aim_model_id and not study.video_models.filter(pk=study.aim_model_id).exists():
+        raise UserError("The model to aim at must be one of the study's models.")
+    if study.protocol == Protocol.EFFICIENT:
+        check_size(study.lineups.count(), study.video_models.count())
+
+
 def _check(study: Study) -> None:
     if study.protocol not in OPENERS and not (study.pk and study.protocol == Protocol.IMPORTED):
         raise UserError(f"There is no protocol {study.protocol!r}. Choose from: {', '.join(OPENERS)}.")
@@ -145,8 +156,14 @@ def _check(study: Study) -> None:
         raise UserError(f"The minimum watch time must be from 0 to {MAX_WATCH} seconds.")
     if study.completion_url and not study.completion_url.lower().startswith(("https://", "http://")):
         raise UserError("The completion link must start with https:// or http://.")
+    if study.vote_budget == 0:
+        raise UserError("A budget is 1 vote or more. To stop the voting, pause or close the study.")
+    has_goal = study.aim != Aim.LEADERBOARD or study.precision or study.vote_budget
+    if has_goal and study.protocol != Protocol.EFFICIENT:
+        raise UserError("An aim, a precision and a budget need the protocol efficient.")
     try:
         constants = read_constants(study.constants)
+        Goal(study.aim, study.top, study.aim_model_id, study.precision)
         study.clean_fields(exclude=["project", "constants", "aspects"])
     except RankingError as error:
         raise UserError(str(error)) from None

@@ -114,7 +114,9 @@ def assignment_row(annotator: Annotator, position: int, question: Question, serv
 
 def serve(turn: Turn, *, changed: bool) -> Turn:
     """Ends the work under the lock: stores the next assignment and any new ending."""
-    plan = turn.plan
+    plan, schedule = turn.plan, turn.seat.schedule
+    if plan.study.status != Status.CLOSED and (stocked := schedule.stocked()) is not schedule:
+        turn, changed = replace(turn, seat=replace(turn.seat, schedule=stocked)), True
     if plan.study.status == Status.OPEN and not (turn.pending and plan.offers(turn.pending.question)):
         changed = changed or bool(turn.pending or turn.seat.question)
         turn = assign(turn, turn.seat.question)

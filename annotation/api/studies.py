@@ -25,6 +25,7 @@ from annotation.exports import download
 from annotation.giveaways import giveaways
 from annotation.models import Annotator, CheckPair, Study, Vote
 from annotation.people import change_annotator, invite
+from annotation.precision import nearness
 from annotation.quality import quality_table
 from annotation.studies import change_study, create_study, delete_study, studies_of, study_in
 
@@ -38,6 +39,8 @@ def _with_rows(project: Project, body: dict[str, Any]) -> dict[str, Any]:
             if unknown := [pk for pk in body[name] if pk not in rows]:
                 raise UserError(f"The project has no {name[:-1]} with id {unknown[0]}.")
             body[name] = [rows[pk] for pk in body[name]]
+    if body.get("aim_model"):
+        body["aim_model"] = _with_rows(project, {"models": [body["aim_model"]]})["models"][0]
     return body
 
 
@@ -157,6 +160,17 @@ class Board(StudyView):
         page = self.paginate_queryset(self.study.annotators.order_by("pk")) or []
         rows = board_rows(self.study, page, board_columns(self.study))
         return self.get_paginated_response(s.BoardRowSerializer(rows, many=True).data)
+
+
+class Precision(StudyView):
+    """How near an `efficient` study is to its end."""
+
+    serializer_class = s.NearnessSerializer
+
+    def get(self, request: Request, **ids: int) -> Response:
+        if not (found := nearness(self.study)):
+            raise UserError("Only an efficient study with pairs to vote on follows its precision.")
+        return Response(self.get_serializer(found).data)
 
 
 class Giveaways(StudyView):

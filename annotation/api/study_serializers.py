@@ -13,6 +13,11 @@ SETTINGS = [
     "name",
     "protocol",
     "constants",
+    "aim",
+    "top",
+    "aim_model",
+    "precision",
+    "vote_budget",
     "sampling",
     "four_choices",
     "instructions",
@@ -53,6 +58,7 @@ class StudySettingsSerializer(serializers.ModelSerializer):
     protocol = serializers.ChoiceField(list(OPENERS), required=False)
     constants = serializers.DictField(child=serializers.FloatField(), required=False)
     min_watch = serializers.FloatField(min_value=0, max_value=MAX_WATCH, required=False)
+    aim_model = serializers.IntegerField(min_value=1, max_value=MAX_ID, required=False, allow_null=True)
     tasks = ids("Ids. Default: every task that has clips.")
     models = ids("Ids. Default: every model.")
     open_link = serializers.BooleanField(required=False, help_text="Turning it off revokes the link.")
@@ -145,6 +151,13 @@ class BoardCellSerializer(serializers.Serializer):
 class BoardRowSerializer(serializers.Serializer):
     annotator = serializers.CharField(source="annotator.name")
     cells = BoardCellSerializer(many=True)
+
+
+class NearnessSerializer(serializers.Serializer):
+    votes = serializers.IntegerField()
+    votes_needed = serializers.IntegerField(help_text="In all: the budget, or a forecast.")
+    precision = serializers.FloatField(allow_null=True, help_text="± Elo, once every model has some votes.")
+    stop = serializers.CharField(allow_null=True, help_text="Why no more pairs are dealt.")
 
 
 class GiveawaysSerializer(serializers.Serializer):

@@ -20,5 +20,6 @@ urlpatterns = [
     path(f"{STUDY}/quality", studies.Quality.as_view()),
     path(f"{STUDY}/board", studies.Board.as_view()),
     path(f"{STUDY}/giveaways", studies.Giveaways.as_view()),
+    path(f"{STUDY}/precision", studies.Precision.as_view()),
     path(f"{STUDY}/votes.csv", studies.VotesFile.as_view()),
 ]

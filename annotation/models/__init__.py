@@ -1,4 +1,4 @@
-from annotation.models.record import Assignment, Choice, Ending, Phase, Undo, Vote
+from annotation.models.record import Assignment, Choice, Ending, Hand, Phase, Undo, Vote
 from annotation.models.setup import Annotator, CheckPair, Lineup, Protocol, Status, Study
 
 __all__ = [
@@ -7,6 +7,7 @@ __all__ = [
     "CheckPair",
     "Choice",
     "Ending",
+    "Hand",
     "Lineup",
     "Phase",
     "Protocol",

@@ -14,6 +14,8 @@ class Phase(models.TextChoices):
     PRACTICE = "practice"
     GOLD = "gold"
     REPEAT = "repeat"
+    EFFICIENT = "efficient"
+    OVERLAP = "overlap"
 
 
 class Choice(models.TextChoices):
@@ -58,6 +60,18 @@ class Assignment(models.Model):
             models.Index(fields=[link], condition=models.Q((f"{link}__isnull", False)), name=f"asked_{link}")
             for link in ("lineup", "task", "brief", "left_clip", "right_clip", "check_pair")
         ]
+
+
+class Hand(models.Model):
+    """A few pairs that protocol `efficient` dealt to one annotator. Each becomes an assignment in turn."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="hands")
+    annotator = models.ForeignKey(Annotator, models.CASCADE, related_name="hands")
+    lineup = models.ForeignKey(Lineup, models.CASCADE, related_name="+", db_index=False)
+    pairs = models.JSONField()  # [left clip id, right clip id]
+    overlap = models.BooleanField()
+    pairs_after = models.PositiveIntegerField()  # A forecast of the annotator's work after this hand.
+    created = models.DateTimeField(default=timezone.now)
 
 
 class Vote(models.Model):

@@ -7,6 +7,7 @@ from django.utils import timezone
 
 from accounts.models import Project
 from catalog.models import Brief, Clip, Sampling, Task, VideoModel
+from ranking.design.goal import AIM_CHOICES, Aim
 
 
 def new_stamp() -> int:
@@ -19,6 +20,7 @@ def new_nonce() -> str:
 
 class Protocol(models.TextChoices):
     RAVEN = "raven", "raven"
+    EFFICIENT = "efficient", "efficient"
     ALL_PAIRS = "all-pairs", "all-pairs"
     IMPORTED = "imported", "imported"
 
@@ -46,6 +48,13 @@ class Study(models.Model):
     aspects = models.JSONField(default=list)  # Keys, asked in turn of each viewing. The first steers.
     four_choices = models.BooleanField(default=False)
     instructions = models.TextField(blank=True)
+
+    # What protocol `efficient` aims at, and where it stops.
+    aim = models.CharField(max_length=20, choices=AIM_CHOICES, default=Aim.LEADERBOARD.value)
+    top = models.PositiveIntegerField(default=3)
+    aim_model = models.ForeignKey(VideoModel, models.SET_NULL, null=True, blank=True, related_name="+")
+    precision = models.FloatField(null=True, blank=True)  # ± Elo
+    vote_budget = models.PositiveIntegerField(null=True, blank=True)
 
     min_watch = models.FloatField(default=1.0)
     gold_every = models.PositiveIntegerField(default=20)

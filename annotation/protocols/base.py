@@ -13,7 +13,7 @@ class Outlook(NamedTuple):
 class Schedule(Protocol):
     """What a protocol knows for one annotator.
 
-    It writes nothing, and `after` leaves it as it was, since the room tries each choice in advance.
+    `after` writes nothing and leaves it as it was, since the room tries each choice in advance.
     It hears only of the first aspect, and nothing of practice, gold pairs or repeats.
     """
 
@@ -28,3 +28,6 @@ class Schedule(Protocol):
         """The schedule once this is answered. It need not be what `question` gave."""
 
     def outlook(self) -> Outlook: ...
+
+    def stocked(self) -> "Schedule":
+        """With more pairs, where it is dealt them and runs low. This alone may write, under the lock."""

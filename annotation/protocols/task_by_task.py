@@ -79,6 +79,9 @@ class TaskByTask:
             later + (self.state.votes_left if self.state else 0), self.size - len(self.queue), self.size
         )
 
+    def stocked(self) -> "TaskByTask":
+        return self
+
     def settled(self) -> "TaskByTask":
         """Moves on until a lineup has a pair to ask."""
         queue, endings, state = self.queue, self.endings, self.state
@@ -97,7 +100,7 @@ def open_task_by_task(
     for _, question, choice in answers:
         if question.lineup_id and question.lineup_id not in endings:
             begun[question.lineup_id].append(_answer(plan, question, choice))
-    share = _share(plan, annotator.number, (answer.question.task_id for answer in answers))
+    share = lineups_of(plan, annotator.number, (answer.question.task_id for answer in answers))
     queue = tuple(lineup for lineup in share if lineup not in endings)
     if answers and (latest := answers[-1].question.lineup_id) in queue:
         queue = _first(latest, queue)
@@ -114,7 +117,7 @@ def _first(lineup: int, queue: Iterable[int]) -> tuple[int, ...]:
     return (lineup, *(other for other in queue if other != lineup))
 
 
-def _share(plan: Plan, number: int, touched: Iterable[int]) -> list[int]:
+def lineups_of(plan: Plan, number: int, touched: Iterable[int]) -> list[int]:
     """The annotator's lineups. Where each takes only a few tasks, those are dealt out in turn."""
     if not (each := plan.study.tasks_each) or not plan.live:
         return list(plan.live)

@@ -51,6 +51,7 @@ def _progress(progress: Progress) -> dict[str, Any]:
     if left:
         time = "" if progress.seconds_left is None else f" ({_duration(progress.seconds_left)})"
         parts.append(f"about {left:,} to go{time}")
+    if left and progress.tasks:
         parts.append(f"{progress.tasks_done:,} of {progress.tasks:,} tasks done")
     return {"share": votes / max(votes + left, 1), "text": " · ".join(parts)}
 

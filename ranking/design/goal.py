@@ -14,12 +14,12 @@ class Aim(StrEnum):
     TASKS = "tasks"
 
 
-AIM_LABELS = {
-    Aim.LEADERBOARD: "The whole leaderboard",
-    Aim.TOP: "The top models",
-    Aim.MODEL: "One model against the rest",
-    Aim.TASKS: "The ranking within each task",
-}
+AIM_CHOICES = [
+    (Aim.LEADERBOARD.value, "The whole leaderboard"),
+    (Aim.TOP.value, "The top models"),
+    (Aim.MODEL.value, "One model against the rest"),
+    (Aim.TASKS.value, "The ranking within each task"),
+]
 
 
 @dataclass(frozen=True)

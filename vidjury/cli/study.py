@@ -1,15 +1,18 @@
 """Human studies, and the export of their votes."""
 
 import sys
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from accounts.errors import UserError
+from ranking.design.goal import Aim
+from vidjury.cli.goals import AimModelOption, AimOption, PrecisionOption, TopOption, goal_fields
 from vidjury.cli.output import Format, FormatOption, note, print_json, print_result, print_table
 from vidjury.cli.project import ProjectName, start_in
 
 if TYPE_CHECKING:
+    from accounts.models import Project
     from annotation.models import Study
 
 commands = typer.Typer()
@@ -22,6 +25,18 @@ StudyName = Annotated[str, typer.Argument(metavar="STUDY")]
 AnnotatorName = Annotated[str, typer.Argument(metavar="ANNOTATOR")]
 Tasks = Annotated[list[str] | None, typer.Option("--task", help="Repeat for each task. Default: all.")]
 Models = Annotated[list[str] | None, typer.Option("--model", help="Repeat for each model. Default: all.")]
+VoteBudget = Annotated[int | None, typer.Option(metavar="VOTES", min=1, help="Stop at this many votes.")]
+
+
+def _goal(
+    project: "Project",
+    aim: Aim | None,
+    top: int | None,
+    model: str | None,
+    precision: float | None,
+    budget: int | None,
+) -> dict[str, Any]:
+    return goal_fields(project, aim, top, model, precision) | {"vote_budget": budget}
 
 
 def _open(project: str, study: str) -> "Study":
@@ -48,7 +63,12 @@ def _describe(study: "Study", format: Format) -> None:
 def create(
     project: ProjectName,
     study: StudyName,
-    protocol: Annotated[str, typer.Option(help="raven or all-pairs.")] = "raven",
+    protocol: Annotated[str, typer.Option(help="raven, efficient or all-pairs.")] = "raven",
+    aim: AimOption = None,
+    top: TopOption = None,
+    aim_model: AimModelOption = None,
+    precision: PrecisionOption = None,
+    budget: VoteBudget = None,
     min_watch: Annotated[float, typer.Option(metavar="SECONDS", help="No vote comes sooner.")] = 1.0,
     task: Tasks = None,
     model: Models = None,
@@ -76,6 +96,7 @@ def create(
         tasks=choose_tasks(opened, named(opened.tasks.all(), task or [], "task"), tag or [], sample),
         models=named(opened.video_models.all(), model, "model") if model else None,
         protocol=protocol,
+        **_goal(opened, aim, top, aim_model, precision, budget),
         min_watch=min_watch,
         sampling=sampling,
         four_choices=four_choices,
@@ -137,6 +158,25 @@ def add(
     _describe(found, format)
 
 
+@studies.command("aim")
+def change_aim(
+    project: ProjectName,
+    study: StudyName,
+    aim: AimOption = None,
+    top: TopOption = None,
+    aim_model: AimModelOption = None,
+    precision: PrecisionOption = None,
+    budget: VoteBudget = None,
+    format: FormatOption = Format.TEXT,
+) -> None:
+    """Give an efficient study a new aim, precision and budget. What is left out returns to its default."""
+    found = _open(project, study)
+    from annotation.studies import change_study
+
+    change_study(found, **_goal(found.project, aim, top, aim_model, precision, budget))
+    _describe(found, format)
+
+
 def _add_status_command(name: str, status: str, help: str) -> None:
     @studies.command(name, help=help)
     def set_status(project: ProjectName, study: StudyName, format: FormatOption = Format.TEXT) -> None:
@@ -156,16 +196,18 @@ _add_status_command("resume", "open", "Open a paused or closed study again.")
 def status(project: ProjectName, study: StudyName, format: FormatOption = Format.TEXT) -> None:
     """Show each annotator's progress and quality."""
     found = _open(project, study)
-    from annotation.api.study_serializers import QualitySerializer
+    from annotation.api.study_serializers import NearnessSerializer, QualitySerializer
+    from annotation.precision import nearness
     from annotation.quality import quality_table
 
-    rows = quality_table(found)
+    rows, near = quality_table(found), nearness(found)
     if format is Format.JSON:
         print_json(
             {
                 "study": found.name,
                 "status": found.status,
                 "simulated": found.simulated,
+                "precision": near and NearnessSerializer(near).data,
                 "annotators": QualitySerializer(rows, many=True).data,
             }
         )
@@ -185,6 +227,8 @@ def status(project: ProjectName, study: StudyName, format: FormatOption = Format
         for row in rows
     ]
     print_table(f"{found.name} ({found.status}{', simulated' * found.simulated})", header, cells)
+    if near:
+        print(near.text)
 
 
 @exports.command()
