@@ -1,7 +1,9 @@
+from dataclasses import replace
 from typing import Any
 
 from django import forms
 
+from accounts.errors import UserError
 from accounts.models import Project, User
 from catalog.models import Sampling
 from judging.designs import DESIGNS, Scope
@@ -10,6 +12,14 @@ from judging.judges import LONGEST_INSTRUCTIONS
 from judging.ledger.runs import DEFAULT_CONCURRENCY, Terms
 from judging.models import Mode
 from judging.providers.endpoint import REASONING
+from ranking.design.goal import AIM_CHOICES, Goal
+from ranking.errors import RankingError
+
+DESIGN_LABELS = {
+    "full": "full: every pair",
+    "anchors": "anchors: add new models",
+    "adaptive": "adaptive: what teaches most",
+}
 
 
 def _number(label: str, help_text: str = "") -> forms.FloatField:
@@ -65,7 +75,12 @@ class BudgetForm(forms.Form):
 
 class PlanForm(BudgetForm):
     judge = NamedChoices(None, label="Judges", error_messages={"required": "Choose at least one judge."})
-    design = forms.ChoiceField(choices=lambda: [(name, name) for name in DESIGNS], required=False)
+    design = forms.ChoiceField(choices=[(name, DESIGN_LABELS.get(name, name)) for name in DESIGNS], required=False)
+    anchors = forms.IntegerField(label="Anchors from each tier", required=False, min_value=1)
+    aim = forms.ChoiceField(label="Aim at", choices=AIM_CHOICES, required=False)
+    top = forms.IntegerField(label="How many are the top", required=False, min_value=1)
+    aim_model = forms.TypedChoiceField(label="The one model", coerce=int, empty_value=None, required=False)
+    precision = _number("Stop at ± this many Elo", "Empty: when more calls would help little.")
     first_tasks = forms.IntegerField(label="Only the first … tasks", required=False, min_value=1)
     concurrency = forms.IntegerField(label="Calls at once", required=False, min_value=1)
     batch = forms.BooleanField(label="Use batch APIs: half price, within a day", required=False)
@@ -75,10 +90,22 @@ class PlanForm(BudgetForm):
         super().__init__(*args, **kwargs)
         judge: Any = self.fields["judge"]
         judge.queryset = judges_of(project).filter(project=None)
-        self.fields["concurrency"].widget.attrs["placeholder"] = DEFAULT_CONCURRENCY
+        aimed: Any = self.fields["aim_model"]
+        aimed.choices = [("", "–"), *project.video_models.filter(hidden=False).values_list("pk", "name")]
+        for name, default in {"concurrency": DEFAULT_CONCURRENCY, "anchors": 1, "top": Goal.top}.items():
+            self.fields[name].widget.attrs["placeholder"] = default
 
     def scope(self) -> Scope:
-        return Scope(self.cleaned_data["design"] or "full", first_tasks=self.cleaned_data["first_tasks"])
+        """The fields of the other designs are hidden, and do not count."""
+        data = self.cleaned_data
+        scope = Scope(data["design"] or "full", first_tasks=data["first_tasks"])
+        if scope.design == "adaptive":
+            aim = data["aim"] or Goal.aim, data["top"] or Goal.top, data["aim_model"]
+            try:
+                return replace(scope, goal=Goal(*aim, data["precision"]))
+            except RankingError as error:
+                raise UserError(str(error)) from None
+        return replace(scope, anchors=data["anchors"] or 1) if scope.design == "anchors" else scope
 
     def terms(self) -> Terms:
         data = self.cleaned_data

@@ -58,14 +58,16 @@ class Plan:
     terms: Terms
     judges: list[JudgePlan]
     notes: list[str]
+    later_calls: int  # A forecast for the rounds after the first.
+    later_cost: float | None
 
     @property
     def calls(self) -> int:
-        return sum(each.calls for each in self.judges)
+        return sum(each.calls for each in self.judges) + self.later_calls
 
     @property
     def cost(self) -> float | None:
-        return total_cost(each.cost for each in self.judges)
+        return total_cost([*(each.cost for each in self.judges), self.later_cost])
 
     @property
     def is_free(self) -> bool:
@@ -139,9 +141,11 @@ def _plan_judge(judge: Judge, lineups: Lineups, pairs: Pairs, terms: Terms, seen
 
 
 def make_plan(project: Project, judges: list[Judge], scope: Scope, terms: Terms) -> Plan:
-    """For a design in rounds, this covers the first."""
+    """For a design in rounds, this covers the first and forecasts the rest."""
     spec, judges = run_spec(project, judges, scope), list(dict.fromkeys(judges))
-    first_round = DESIGNS[scope.design](Stage(project, judges, spec["lineups"], 0, terms.budget))
+    in_order = sorted(judges, key=lambda judge: judge.pk)
+    chosen = DESIGNS[scope.design](Stage(project, in_order, spec, [], terms.budget, terms.batch))
+    first_round = chosen.pairs
     plans, seen = [], dict[str, set[int]]()
     for judge in judges:
         lineups, pairs = spec["lineups"][judge.sampling], first_round.get(judge.pk, [])
@@ -167,4 +171,5 @@ def make_plan(project: Project, judges: list[Judge], scope: Scope, terms: Terms)
         Brief.objects.filter(task__project=project, prompt="").values_list("pk", flat=True)
     )
     notes = [f"{len(bare):,} of {len(briefs):,} tasks have no prompt for the judges to go by."] * bool(bare)
-    return Plan(project, spec, terms, plans, notes)
+    notes += [chosen.note] * bool(chosen.note)
+    return Plan(project, spec, terms, plans, notes, chosen.later_calls, chosen.later_cost)

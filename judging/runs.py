@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from django.db import transaction
+from django.db.models import F
 
 from accounts.errors import UserError
 from accounts.models import Project, User
@@ -17,9 +18,9 @@ from judging.judges import endpoint_of
 from judging.ledger.runs import Terms, pause_run, start_run
 from judging.ledger.session import Session, drive
 from judging.ledger.work import Settled, Work
-from judging.models import Judge, Run, Seat
+from judging.models import Judge, Round, Run, Seat
 from judging.plans import Plan, make_plan
-from judging.questions import Pairs, Questions
+from judging.questions import Questions
 
 PAUSE_ABOVE = 5  # Dollars still to be spent, above which a one-sided judge pauses its run.
 PAUSE_ABOVE_CALLS = 1_000  # In their place, where a price is unknown.
@@ -62,15 +63,19 @@ def _flag(run: Run, judge: Judge, message: str) -> None:
         logger.warning(message)
 
 
-def _round(run: Run, judges: list[Judge], number: int) -> dict[str, Pairs]:
-    if not (chosen := run.rounds.filter(number=number).first()):
-        spent = Run.objects.values_list("spent", flat=True).get(pk=run.pk)
-        left = None if run.budget is None else run.budget - spent
-        pairs = DESIGNS[run.spec["design"]](Stage(run.project, judges, run.spec["lineups"], number, left))
-        chosen, _ = run.rounds.get_or_create(
-            number=number, defaults={"pairs": {str(k): v for k, v in pairs.items()}}
-        )
-    return chosen.pairs
+def _round(run: Run, judges: list[Judge], number: int) -> Round:
+    if stored := run.rounds.filter(number=number).first():
+        return stored
+    spent = Run.objects.values_list("spent", flat=True).get(pk=run.pk)
+    earlier = list(run.rounds.filter(number__lt=number).values_list("pairs", flat=True))
+    left = None if run.budget is None else run.budget - spent
+    chosen = DESIGNS[run.spec["design"]](Stage(run.project, judges, run.spec, earlier, left, run.batch))
+    fields = {"pairs": {str(pk): pairs for pk, pairs in chosen.pairs.items()}, "note": chosen.note}
+    stored, is_new = run.rounds.get_or_create(number=number, defaults=fields)
+    if is_new and number:
+        calls = 2 * sum(len(pairs or ()) for pairs in chosen.pairs.values()) + chosen.later_calls
+        Run.objects.filter(pk=run.pk).update(planned=F("answered") + F("failed") + calls)
+    return stored
 
 
 def judge_clips(session: Session) -> None:
@@ -78,7 +83,8 @@ def judge_clips(session: Session) -> None:
     judges = list(run.judges.order_by("pk"))
     watch = BiasWatch(run.project, judges)
     for number in itertools.count():
-        pairs, works = _round(run, judges, number), []
+        chosen, works = _round(run, judges, number), []
+        pairs, session.outcome = chosen.pairs, chosen.note
         for judge in (judge for judge in judges if str(judge.pk) in pairs):
             questions = Questions(judge, batch=run.batch)
             lineups = questions.by_lineup(run.spec["lineups"][judge.sampling], pairs[str(judge.pk)])

@@ -12,7 +12,7 @@ from accounts.access import signed_in
 from accounts.api.base import ProjectAPIView
 from accounts.errors import UserError
 from judging.api.serializers import PlanSerializer, RunDetailSerializer, RunSerializer
-from judging.designs import DESIGNS, Scope
+from judging.designs import DESIGNS, MOST_ANCHORS, Scope
 from judging.finding import judges_of
 from judging.ledger.background import hand_over
 from judging.ledger.runs import (
@@ -26,6 +26,7 @@ from judging.ledger.runs import (
 from judging.models import Run
 from judging.plans import Plan, make_plan
 from judging.runs import start_judging
+from ranking.design.goal import AIM_CHOICES, Goal
 
 
 def _ids(**options: Any) -> s.ListField:
@@ -44,6 +45,11 @@ class RunOrderSerializer(s.Serializer):
     tasks = _ids(allow_null=True, default=None)
     models = _ids(allow_null=True, default=None)
     first_tasks = s.IntegerField(min_value=1, max_value=10**9, allow_null=True, default=None)
+    anchors = s.IntegerField(min_value=1, max_value=MOST_ANCHORS, default=1, help_text="From each tier.")
+    aim = s.ChoiceField(AIM_CHOICES, default=Goal.aim, help_text="Of the design adaptive.")
+    top = s.IntegerField(min_value=1, max_value=10**6, default=Goal.top)
+    aim_model = s.IntegerField(allow_null=True, default=None)
+    precision = s.FloatField(allow_null=True, default=None, help_text="Stop at ± this many Elo.")
     budget = s.FloatField(min_value=0, allow_null=True, default=None)
     concurrency = s.IntegerField(min_value=1, max_value=MOST_CONCURRENCY, default=DEFAULT_CONCURRENCY)
     batch = s.BooleanField(default=False)
@@ -64,7 +70,8 @@ class RunView(ProjectAPIView):
         data, known = self.validated(), judges_of(self.project).in_bulk()
         if unknown := set(data["judges"]) - known.keys():
             raise UserError(f"There is no judge with the id {min(unknown)}.")
-        scope = Scope(data["design"], data["tasks"], data["models"], data["first_tasks"])
+        goal = Goal(data["aim"], data["top"], data["aim_model"], data["precision"])
+        scope = Scope(data["design"], data["tasks"], data["models"], data["first_tasks"], data["anchors"], goal)
         terms = Terms(
             data["budget"], data["concurrency"], data["batch"], data["retry_failed"], background=True
         )

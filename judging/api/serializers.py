@@ -58,6 +58,7 @@ class JudgePlanSerializer(s.Serializer):
 
 class PlanSerializer(s.Serializer):
     calls = s.IntegerField()
+    later_calls = s.IntegerField(help_text="The part of `calls` that is a forecast for later rounds.")
     cost = s.FloatField(allow_null=True)
     judges = JudgePlanSerializer(many=True)
     notes = s.ListField(child=s.CharField())

@@ -25,6 +25,7 @@ class Session:
     def __init__(self, run: Run, stop: threading.Event, watch: Watch | None) -> None:
         self.run = run
         self.complete = True
+        self.outcome = ""  # The program may say here how a finished run ended.
         self._stop, self._watch = stop, watch
 
     def work(self, works: Sequence[Work], watch: Watch | None = None) -> bool:
@@ -101,7 +102,7 @@ def drive(run: Run, stop: threading.Event | None = None, watch: Watch | None = N
         )
         raise
     if session.complete:
-        _move(run, RunState.RUNNING, RunState.FINISHED)
+        _move(run, RunState.RUNNING, RunState.FINISHED, session.outcome)
     if not run.batches.exists():
         _move(run, RunState.CANCELLING, RunState.CANCELLED)
     run.refresh_from_db()

@@ -143,6 +143,7 @@ class Round(models.Model):
     run = models.ForeignKey(Run, models.CASCADE, related_name="rounds")
     number = models.PositiveIntegerField()
     pairs = models.JSONField()  # A judge's id to a list of [clip, clip], or to null for every pair.
+    note = models.TextField(blank=True)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["run", "number"], name="one_round_per_number")]

@@ -11,10 +11,11 @@ from ranking.design.field import Field, Hand
 from ranking.design.goal import Aim, Goal
 from ranking.design.record import Record
 from ranking.design.shares import judge_shares
-from ranking.design.stopping import Precision, Stop, stop_for
+from ranking.design.stopping import Precision, Stop, answers_needed, stop_for
 
-FIRST_PER_MODEL = 25  # Pairs in the smallest round, for each model.
+FIRST_PER_MODEL = 50  # Times that each model is compared in the smallest round.
 GROWTH = 0.25
+LARGEST = 0.25  # A round's share of all pairs, so that a small project has several rounds too.
 SECOND_OPINION = 0.05  # The fit takes the mean over a pair's judges, so a second one adds little.
 
 
@@ -23,6 +24,7 @@ class Round:
     hands: list[list[Hand]]  # For each judge.
     stop: Stop | None
     precision: Precision | None  # Before this round.
+    later: int = 0  # A forecast of the pairs in the rounds after it.
 
 
 def next_round(
@@ -41,9 +43,12 @@ def next_round(
     if goal.aim == Aim.MODEL:
         own = np.arange(field.n_models) == goal.model
         welcome *= np.where(asked.any(axis=0) & ~(own | own[:, None]), 0, 1)
-        left = max(2 * FIRST_PER_MODEL, int(GROWTH * (asked & (own | own[:, None])).sum()))
+        useful, first = field.pairs & (own | own[:, None]), FIRST_PER_MODEL
     else:
-        left = max(FIRST_PER_MODEL * int(field.on_task.any(axis=0).sum()), int(GROWTH * asked.sum()))
+        useful, first = field.pairs, FIRST_PER_MODEL * int(field.on_task.any(axis=0).sum()) // 2
+    so_far = int((asked & useful).sum())
+    size = left = min(max(first, int(GROWTH * so_far)), max(1, int(LARGEST * useful.sum())))
+    needed = min(answers_needed(dealer.precision, goal, so_far, field), len(costs) * int(useful.sum()))
     shares, dealt = judge_shares(field, verdicts, costs), np.zeros(len(costs))
     while left > 0 and budget_left >= 0 and np.isfinite(dealt).any():
         judge = int(np.argmin((dealt + 1) / shares))
@@ -56,4 +61,4 @@ def next_round(
             asked[judge, hand.lineup][pair], welcome[hand.lineup][pair] = True, SECOND_OPINION
         dealt[judge] += len(hand.pairs)
         left, budget_left = left - len(hand.pairs), budget_left - costs[judge] * len(hand.pairs)
-    return Round(hands, None if any(hands) else Stop.EXHAUSTED, dealer.precision)
+    return Round(hands, None if any(hands) else Stop.EXHAUSTED, dealer.precision, max(0, needed - so_far - size))

@@ -61,11 +61,11 @@ class Table:
         self.dealer.expect(hand)
         self._note(hand)
 
-    def deal(self, asked: Mask, barred: Mask | None = None) -> Hand | None:
+    def deal(self, asked: Mask, barred: Mask) -> Hand | None:
         """The next hand of an annotator who was `asked` some pairs, and cannot see those `barred`."""
         if self.stop:
             return None
-        closed, hand = asked if barred is None else asked | barred, None
+        closed, hand = asked | barred, None
         if np.count_nonzero(asked & self._overlap.pairs) <= SHARE * np.count_nonzero(asked):
             hand = self._overlap.deal(closed, self._readers, self._room)
         if not hand and (hand := self.dealer.deal(asked, self._welcome * ~closed, self._room)):

@@ -35,7 +35,7 @@ class Record:
     def __add__(self, other: "Record") -> "Record":
         return Record(*map(np.append, vars(self).values(), vars(other).values()))
 
-    def select(self, rows: Mask | slice) -> "Record":
+    def select(self, rows: Mask | Ints | slice) -> "Record":
         return Record(*(column[rows] for column in vars(self).values()))
 
     def asked(self, field: Field) -> Mask:

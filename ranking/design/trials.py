@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from ranking.comparisons import Floats, Ints, Outcome
+from ranking.comparisons import Floats, Ints, Mask, Outcome
 from ranking.design.adaptive import next_round
 from ranking.design.efficient import Table
 from ranking.design.field import Field, Hand
@@ -40,12 +40,13 @@ def task_by_task_study(field: Field, annotators: int, oracle: Oracle, seed: int,
 
 
 def efficient_study(
-    field: Field, annotators: int, oracle: Oracle, seed: int, goal: Goal, budget: int | None = None
+    field: Field, annotators: int, oracle: Oracle, seed: int, goal: Goal, budget: int | None = None, barred: Mask | None = None,
 ) -> Record:
     """All annotators work at once: each holds a hand while the others are dealt theirs."""
     rows: list[tuple[int, ...]] = []
     held: dict[int, Hand] = {}
     asked = np.zeros((annotators, *field.pairs.shape), bool)
+    barred = np.zeros_like(asked) if barred is None else barred
     table, working = None, list(range(annotators))
     while working:
         for rater in list(working):
@@ -56,7 +57,7 @@ def efficient_study(
                 rows += [(rater, hand.lineup, *pair, x) for pair, x in zip(hand.pairs, outcomes, strict=True)]
             if not table or table.stale or table.stop:
                 table = Table(field, goal, budget, seed, Record.of(rows), held.values())
-            if hand := table.deal(asked[rater]):
+            if hand := table.deal(asked[rater], barred[rater]):
                 held[rater] = hand
             else:
                 working.remove(rater)

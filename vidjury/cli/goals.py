@@ -1,6 +1,6 @@
 """The options that say what an efficient study or an adaptive run is for."""
 
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -17,19 +17,15 @@ PrecisionOption = Annotated[
 ]
 
 
-def goal_fields(
+def read_goal(
     project: "Project", aim: Aim | None, top: int | None, model: str | None, precision: float | None
-) -> dict[str, Any]:
+) -> Goal:
     """Naming a model or a top is enough to aim at it."""
     from accounts.errors import UserError
     from annotation.choosing import named
 
     aims = {each for each, given in {Aim.TOP: top, Aim.MODEL: model}.items() if given is not None}
-    if len(aims | ({aim} if aim else set())) > 1:
+    if len(aims := aims | ({aim} if aim else set())) > 1:
         raise UserError("--aim, --top and --aim-model name different aims. Choose one.")
-    return {
-        "aim": str(aim or next(iter(aims), Aim.LEADERBOARD)),
-        "top": Goal.top if top is None else top,
-        "aim_model": named(project.video_models.all(), [model], "model")[0] if model else None,
-        "precision": precision,
-    }
+    model_id = named(project.video_models.all(), [model], "model")[0].pk if model else None
+    return Goal(next(iter(aims), Goal.aim), Goal.top if top is None else top, model_id, precision)

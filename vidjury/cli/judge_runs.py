@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from accounts.errors import UserError
+from vidjury.cli.goals import AimModelOption, AimOption, PrecisionOption, TopOption, read_goal
 from vidjury.cli.output import Format, FormatOption, note, print_json, print_result, print_table
 from vidjury.cli.project import ProjectName, start_in
 from vidjury.cli.running import Budget, Concurrency, Yes, confirm_spending, drive_here, exit_for
@@ -52,7 +53,7 @@ def _plan_text(plan: "Plan") -> str:
                 f"  with {choice.choice}: {choice.input_tokens:,} tokens in, cost {dollars(choice.cost)}"
             )
         lines += (f"  It {text}." for text in each.notes)
-    return "\n".join([*lines, *plan.notes, f"In all: {plan.calls:,} calls. Cost: {dollars(plan.cost)}"])
+    return "\n".join([*lines, *plan.notes, f"In all: {'about ' * bool(plan.later_calls)}{plan.calls:,} calls. Cost: {dollars(plan.cost)}"])
 
 
 def _show_run(run: "Run", format: Format) -> None:
@@ -65,6 +66,7 @@ def _show_run(run: "Run", format: Format) -> None:
         f"Run {run.pk}: {run.get_state_display().lower()}. Spent {spent}.",
         f"{run.answered:,} calls answered, {run.failed:,} failed.",
     ]
+    lines += [run.message] * (run.state == "finished" and bool(run.message))
     for each in document["judges"]:
         confident = f", {share(each['confident'])} of pairs confident" * bool(each["pairs"])
         lines.append(f"{each['judge']}: {each['answered']:,} answers, {each['failed']:,} failures{confident}")
@@ -82,7 +84,12 @@ def _plan_or_run(
     context: typer.Context,
     project: ProjectName,
     judge: Annotated[list[str], typer.Option(help="Repeat it for each judge.")],
-    design: Annotated[str, typer.Option(help="Which pairs to ask about.")] = "full",
+    design: Annotated[str, typer.Option(help="full, anchors (to add models) or adaptive.")] = "full",
+    anchors: Annotated[int, typer.Option(metavar="K", help="Anchors from each of the five tiers.")] = 1,
+    aim: AimOption = None,
+    top: TopOption = None,
+    aim_model: AimModelOption = None,
+    precision: PrecisionOption = None,
     task: Annotated[list[str] | None, typer.Option(help="Only this task. Can be repeated.")] = None,
     model: Annotated[list[str] | None, typer.Option(help="Only this video model. Can be repeated.")] = None,
     first_tasks: Annotated[int | None, typer.Option(metavar="N", help="Only the first N tasks.")] = None,
@@ -107,7 +114,7 @@ def _plan_or_run(
 
     tasks, models = _ids(opened.tasks.all(), task, "task"), _ids(opened.video_models.all(), model, "model")
     scope, terms = (
-        Scope(design, tasks, models, first_tasks),
+        Scope(design, tasks, models, first_tasks, anchors, read_goal(opened, aim, top, aim_model, precision)),
         Terms(budget, concurrency, batch, retry_failed, background),
     )
     plan = make_plan(opened, [find_judge(opened, name) for name in judge], scope, terms)

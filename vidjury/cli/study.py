@@ -6,13 +6,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from accounts.errors import UserError
-from ranking.design.goal import Aim
-from vidjury.cli.goals import AimModelOption, AimOption, PrecisionOption, TopOption, goal_fields
+from ranking.design.goal import Goal
+from vidjury.cli.goals import AimModelOption, AimOption, PrecisionOption, TopOption, read_goal
 from vidjury.cli.output import Format, FormatOption, note, print_json, print_result, print_table
 from vidjury.cli.project import ProjectName, start_in
 
 if TYPE_CHECKING:
-    from accounts.models import Project
     from annotation.models import Study
 
 commands = typer.Typer()
@@ -28,15 +27,9 @@ Models = Annotated[list[str] | None, typer.Option("--model", help="Repeat for ea
 VoteBudget = Annotated[int | None, typer.Option(metavar="VOTES", min=1, help="Stop at this many votes.")]
 
 
-def _goal(
-    project: "Project",
-    aim: Aim | None,
-    top: int | None,
-    model: str | None,
-    precision: float | None,
-    budget: int | None,
-) -> dict[str, Any]:
-    return goal_fields(project, aim, top, model, precision) | {"vote_budget": budget}
+def _goal_fields(goal: Goal, budget: int | None) -> dict[str, Any]:
+    aim = {"aim": str(goal.aim), "top": goal.top, "aim_model_id": goal.model}
+    return aim | {"precision": goal.precision, "vote_budget": budget}
 
 
 def _open(project: str, study: str) -> "Study":
@@ -96,7 +89,7 @@ def create(
         tasks=choose_tasks(opened, named(opened.tasks.all(), task or [], "task"), tag or [], sample),
         models=named(opened.video_models.all(), model, "model") if model else None,
         protocol=protocol,
-        **_goal(opened, aim, top, aim_model, precision, budget),
+        **_goal_fields(read_goal(opened, aim, top, aim_model, precision), budget),
         min_watch=min_watch,
         sampling=sampling,
         four_choices=four_choices,
@@ -173,7 +166,7 @@ def change_aim(
     found = _open(project, study)
     from annotation.studies import change_study
 
-    change_study(found, **_goal(found.project, aim, top, aim_model, precision, budget))
+    change_study(found, **_goal_fields(read_goal(found.project, aim, top, aim_model, precision), budget))
     _describe(found, format)
 
 

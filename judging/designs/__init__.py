@@ -1,37 +1,26 @@
 """Which pairs each judge is asked about, round by round."""
 
-from collections.abc import Callable, Collection
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from accounts.errors import UserError
 from accounts.models import Project
 from catalog.selection import lineups
+from judging.designs.adaptive import adaptive
+from judging.designs.anchors import anchors
+from judging.designs.stage import Chosen, Design, Stage
 from judging.models import Judge
-from judging.questions import Lineups, Pairs
+from judging.questions import Lineups
+from ranking.design.goal import Goal
 
 
-@dataclass(frozen=True)
-class Stage:
-    """What a design chooses from. The verdicts of earlier rounds are in `judging.results`."""
-
-    project: Project
-    judges: list[Judge]
-    lineups: dict[str, Lineups]  # By sampling, as they were when the run was planned.
-    number: int  # Of the round, from 0.
-    budget_left: float | None
+def full(stage: Stage) -> Chosen:
+    return Chosen({} if stage.earlier else dict.fromkeys(judge.pk for judge in stage.judges))
 
 
-# A design gives the pairs for each judge's id, or nothing once it is done. Its choice is stored,
-# so it is asked once for each round, however many workers there are and however often they restart.
-Design = Callable[[Stage], dict[int, Pairs]]
-
-
-def full(stage: Stage) -> dict[int, Pairs]:
-    return {} if stage.number else dict.fromkeys(judge.pk for judge in stage.judges)
-
-
-DESIGNS: dict[str, Design] = {"full": full}
+DESIGNS: dict[str, Design] = {"full": full, "anchors": anchors, "adaptive": adaptive}
+MOST_ANCHORS = 10
 
 
 @dataclass(frozen=True)
@@ -42,12 +31,20 @@ class Scope:
     tasks: Collection[int] | None = None
     models: Collection[int] | None = None
     first_tasks: int | None = None  # For a pilot.
+    anchors: int = 1  # From each tier.
+    goal: Goal = field(default_factory=Goal)
 
     def __post_init__(self) -> None:
         if self.design not in DESIGNS:
             raise UserError(f"The design is one of {', '.join(DESIGNS)}, not {self.design!r}.")
         if self.first_tasks is not None and self.first_tasks < 1:
             raise UserError("A run needs at least one task.")
+        if not 1 <= self.anchors <= MOST_ANCHORS:
+            raise UserError(f"Take from 1 to {MOST_ANCHORS} anchors from each tier.")
+        if self.anchors != 1 and self.design != "anchors":
+            raise UserError("A number of anchors needs the design anchors.")
+        if self.goal != Goal() and self.design != "adaptive":
+            raise UserError("An aim and a precision need the design adaptive.")
 
 
 def _lineups(project: Project, sampling: str, scope: Scope) -> Lineups:
@@ -70,4 +67,5 @@ def run_spec(project: Project, judges: list[Judge], scope: Scope) -> dict[str, A
     chosen = {sampling: _lineups(project, sampling, scope) for sampling in {str(j.sampling) for j in judges}}
     if not all(chosen.values()):
         raise UserError(f"There are no clips to judge in {project.name!r}. Import some first.")
-    return {"design": scope.design, "judges": sorted({judge.pk for judge in judges}), "lineups": chosen}
+    spec = {"design": scope.design, "judges": sorted({judge.pk for judge in judges}), "lineups": chosen}
+    return spec | {"anchors": scope.anchors, "goal": asdict(scope.goal)}
