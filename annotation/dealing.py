@@ -110,7 +110,9 @@ class Shared:
                     break
                 self.table.expect(self.layout.hand(row.lineup_id, row.pairs))
                 self.newest_hand = row.pk
-            if not self.table.stale and not (self.table.stop and self.revision != _revision(self.layout.plan)):
+            if not self.table.stale and not (
+                self.table.stop and self.revision != _revision(self.layout.plan)
+            ):
                 return self.table
         self.excluded, self.revision = excluded, _revision(self.layout.plan)
         self.newest_hand = study.hands.aggregate(newest=Max("pk"))["newest"] or 0
@@ -144,7 +146,9 @@ def read_table(layout: Layout, *, count_hands: bool = True) -> Table:
     out = []
     if count_hands:
         answered = {vote[:4] for vote in votes}
-        for who, lineup, pairs in _fresh_hands(study).order_by("pk").values_list("annotator", "lineup", "pairs"):
+        for who, lineup, pairs in (
+            _fresh_hands(study).order_by("pk").values_list("annotator", "lineup", "pairs")
+        ):
             waiting = [pair for pair in pairs if (who, lineup, *pair) not in answered]
             out += [layout.hand(lineup, waiting)] if waiting else []
     return Table(layout.field, layout.goal, study.vote_budget, study.seed, Record.of(rows), out)

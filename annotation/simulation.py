@@ -29,7 +29,10 @@ def simulate_votes(
 
     # A protocol that deals its pairs sees the votes so far each time that it is asked for more.
     while turn.seat.question and cast != limit:
-        before, turn = turn.position, _vote(assign(turn, None), choose, None if limit is None else limit - cast)
+        before, turn = (
+            turn.position,
+            _vote(assign(turn, None), choose, None if limit is None else limit - cast),
+        )
         cast += turn.position - before
     Study.objects.filter(pk=annotator.study_id).update(simulated=True)
     return cast

@@ -75,7 +75,9 @@ class BudgetForm(forms.Form):
 
 class PlanForm(BudgetForm):
     judge = NamedChoices(None, label="Judges", error_messages={"required": "Choose at least one judge."})
-    design = forms.ChoiceField(choices=[(name, DESIGN_LABELS.get(name, name)) for name in DESIGNS], required=False)
+    design = forms.ChoiceField(
+        choices=[(name, DESIGN_LABELS.get(name, name)) for name in DESIGNS], required=False
+    )
     anchors = forms.IntegerField(label="Anchors from each tier", required=False, min_value=1)
     aim = forms.ChoiceField(label="Aim at", choices=AIM_CHOICES, required=False)
     top = forms.IntegerField(label="How many are the top", required=False, min_value=1)

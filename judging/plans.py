@@ -70,6 +70,10 @@ class Plan:
         return total_cost([*(each.cost for each in self.judges), self.later_cost])
 
     @property
+    def cost_per_call(self) -> float | None:
+        return self.cost / self.calls if self.cost is not None and self.calls else None
+
+    @property
     def is_free(self) -> bool:
         return self.cost == 0
 

@@ -16,7 +16,6 @@ from catalog.revision import revision
 from judging.currency import clip_table, current_briefs, under_catalog_names
 from judging.imported import imported_frame
 from judging.models import Gives, Judge, Score, Verdict, Winner
-from ranking.design.record import is_thin
 
 TABLES: dict[str, Any] = {Gives.VERDICTS: Verdict, Gives.SCORES: Score}
 CHUNK = 20_000
@@ -92,12 +91,18 @@ def readings(project: Project, judge: Judge) -> pl.DataFrame:
 
 def _is_thin(project: Project, judge: Judge, verdicts: pl.DataFrame) -> bool:
     """Whether the judge was asked adaptively, and a full run has not filled the gaps since."""
-    if judge.gives == Gives.SCORES or not judge.runs.filter(project=project, spec__design="adaptive").exists():
+    if (
+        judge.gives == Gives.SCORES
+        or not judge.runs.filter(project=project, spec__design="adaptive").exists()
+    ):
         return False
-    seen = pl.col("task").is_in(verdicts["task"].implode()), pl.col("model").is_in(verdicts["model_a"].implode())
+    seen = (
+        pl.col("task").is_in(verdicts["task"].implode()),
+        pl.col("model").is_in(verdicts["model_a"].implode()),
+    )
     tasks = clip_table(project, judge).filter(~pl.col("old"), *seen).group_by("task")
     models, clips = tasks.agg(pl.col("model").n_unique(), pl.len()).drop("task").to_numpy().T
-    return is_thin(len(verdicts), ((clips if judge.sampling == Sampling.MATCHED else models) * (models - 1)).sum() // 2)
+    return bool(len(verdicts) < (clips if judge.sampling == Sampling.MATCHED else models) @ (models - 1))
 
 
 def judge_results(project: Project, judge: Judge) -> tuple[pl.DataFrame, Tally]:
@@ -112,7 +117,9 @@ def judge_results(project: Project, judge: Judge) -> tuple[pl.DataFrame, Tally]:
         outdated = len(everything) - len(frame)
         cost = None if frame["cost"].has_nulls() else float(frame["cost"].sum())
         names = {"model": "model_a", "clip": "name_a"} if scores else {"clip_a": "name_a", "clip_b": "name_b"}
-        frame = frame.with_columns(**names, phase=pl.lit("efficient" if _is_thin(project, judge, frame) else ""))
+        frame = frame.with_columns(
+            **names, phase=pl.lit("efficient" if _is_thin(project, judge, frame) else "")
+        )
     if scores:
         failed = frame["score"].null_count()
         return frame.drop_nulls("score").select(SCORE_COLUMNS), Tally(

@@ -101,7 +101,11 @@ def alpha_matrix(comparisons: Comparisons, *, aspect: str | None = None) -> tupl
 
 def _compared(comparisons: Comparisons) -> Comparisons:
     cold_start = comparisons.cold_start
-    return comparisons.select(cold_start) if cold_start.any() or (comparisons.thin and not comparisons.both_orders) else comparisons
+    return (
+        comparisons.select(cold_start)
+        if cold_start.any() or (comparisons.thin and not comparisons.both_orders)
+        else comparisons
+    )
 
 
 def _reliability(counts: Floats) -> Reliability:

@@ -9,7 +9,7 @@ import numpy as np
 
 from ranking.comparisons import Comparisons, Floats, Mask, Outcome
 from ranking.correlation import krcc, srcc
-from ranking.estimators import Evidence, gather
+from ranking.estimators import Evidence, as_read_by, gather
 from ranking.graph import linked_groups
 from ranking.methods import Method, resolve
 from ranking.pair_bootstrap import bootstrap_scores
@@ -83,7 +83,7 @@ class Jury:
         joined = replace(
             joined, row=joined.row[kept], unit=joined.unit[kept], confident=joined.confident[kept]
         )
-        tally = tally_verdicts(verdicts, self._oriented, joined)
+        tally = tally_verdicts(as_read_by(verdicts, self.method), self._oriented, joined)
         return Evidence(self.method, tally, np.arange(tally.n_cells), tally.n_cells)
 
 

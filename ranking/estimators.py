@@ -42,12 +42,17 @@ class Evidence:
         return [(models, self.among(models).fit()) for models in linked_groups(self.tally)]
 
 
+def as_read_by(comparisons: Comparisons, method: Method) -> Comparisons:
+    """Only `pooled` reads a thin design in its own way. The others keep to their definitions."""
+    return comparisons if method is Method.POOLED else replace(comparisons, thin=False)
+
+
 def gather(comparisons: Comparisons, method: Method, finished: Mask | None = None) -> Evidence:
     """`method` is already resolved. `finished` marks the rows of the tasks that their annotator finished."""
     check_models(comparisons)
     if method is Method.CONSENSUS:
         return _finished_sheets(comparisons, finished)
-    tally = tally_by_task(comparisons, _TRUST.get(method, Trust.SCALED))
+    tally = tally_by_task(as_read_by(comparisons, method), _TRUST.get(method, Trust.SCALED))
     return Evidence(method, tally, np.arange(tally.n_cells), tally.n_cells)
 
 

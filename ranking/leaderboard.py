@@ -91,7 +91,7 @@ def _paper_fits(
     """The paper's score for the same groups, or nothing where it would not mean anything."""
     if not comparisons.names_tasks:
         return []
-    same_tally = evidence.method in (Method.POOLED, Method.FLAT)
+    same_tally = evidence.method in (Method.POOLED, Method.FLAT) and not comparisons.thin
     by_task = replace(evidence, method=Method.RAVEN) if same_tally else gather(comparisons, Method.RAVEN)
     if not all(cell_graphs(by_task.tally.among(models))[1].all() for models, _ in fits):
         return []

@@ -13,10 +13,10 @@ from ranking.errors import RankingError
 from ranking.hierarchy import MAX_STEP, Mode, Point, Reduced, find_mode, moved, newton_step
 from ranking.task_variance import deviation_sizes, estimate_variance
 
-NODES, WEIGHTS = (column[:, None] for column in np.polynomial.hermite_e.hermegauss(11))
-TOLERANCE = 1e-3
+NODES, WEIGHTS = (column[:, None] for column in np.polynomial.hermite_e.hermegauss(9))
+TOLERANCE = 5e-3  # About 1 Elo.
 TIE_VARIANCE = 0.01  # Of log η between tasks, which thin votes cannot estimate.
-PROBE = 0.3  # A step in the log of the variance, to see how sharply the votes settle it.
+PROBE = 0.4  # A step in the log of the variance, to see how sharply the votes settle it.
 PRIOR_CURVATURE = 0.25  # About what the prior alone gives that logarithm.
 MAX_ITERATIONS = 200
 DAMPED_AFTER = 10
@@ -69,9 +69,13 @@ class Sites:
 def propagate(blocks: list[Block], shared: Floats) -> tuple[Mode, Floats]:
     """The posterior at the estimated variance, and how far one standard error of that moves the levels."""
     skills = np.arange(len(shared)) < len(shared) - 1
-    start = Point(shared, np.where(skills, 1.0, TIE_VARIANCE), [np.zeros(block.places.shape) for block in blocks])
+    start = Point(
+        shared, np.where(skills, 2.0, TIE_VARIANCE), [np.zeros(block.places.shape) for block in blocks]
+    )
     point = find_mode(blocks, start, 0.1).point
-    sites = [Sites(block, point.parameters(block, pull)) for block, pull in zip(blocks, point.pulls, strict=True)]
+    sites = [
+        Sites(block, point.parameters(block, pull)) for block, pull in zip(blocks, point.pulls, strict=True)
+    ]
 
     def follow(point: Point) -> None:
         for site, pull in zip(sites, point.pulls, strict=True):

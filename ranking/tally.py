@@ -81,8 +81,14 @@ def tally_verdicts(
     """The tally of these verdicts, which may be those of only some of the judges."""
     unit, entry = group_rows(verdicts.unit)
     confident = sum_by(unit, verdicts.confident, len(entry)) / np.bincount(unit)[:, None]
-    units = _tally_of(comparisons, oriented, verdicts.row[entry], *_weigh(confident, trust))
+    weights, judged = _weigh(confident, trust)
     judges = len(unit) / len(entry) if len(entry) else 1.0
+    if comparisons.thin:
+        # A mean over three judges is softer than one judge's verdict. Where pairs differ in their judges,
+        # only a count of confident verdicts keeps them all on one scale.
+        judged, judges = np.bincount(unit).astype(np.float64), 1.0
+        weights = confident * judged[:, None]
+    units = _tally_of(comparisons, oriented, verdicts.row[entry], weights, judged)
     return replace(
         units.merged(units.cell, units.n_cells), lone_verdicts=verdicts.lone, judges_per_pair=judges
     )

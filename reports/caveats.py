@@ -20,6 +20,14 @@ def data_notes(data: ProjectData, study: Study | None = None) -> list[str]:
     return notes
 
 
+def study_notes(data: ProjectData, study: Study | None) -> list[str]:
+    thin = bool(study and data.of_study(study).votes.thin)
+    return [
+        "Efficient: most pairs were chosen for being close, so raw win rates lie nearer one half, and judges "
+        "match single votes less often, than on random pairs. The scores allow for that."
+    ] * thin
+
+
 def judge_notes(data: ProjectData, judges: Sequence[Judge]) -> list[str]:
     notes = []
     if names := [judge.name for judge in judges if judge.is_baseline]:
@@ -28,6 +36,12 @@ def judge_notes(data: ProjectData, judges: Sequence[Judge]) -> list[str]:
         )
     if names := [judge.name for judge in judges if judge.sampling == Sampling.BEST]:
         notes.append(f"Best of N: {listed(names)} saw only the sample that was kept as each model's best.")
+    if names := [judge.name for judge in judges if getattr(data.of_judge(judge).answers, "thin", False)]:
+        notes.append(
+            f"Adaptive: {listed(names)} saw mostly close pairs, so confident shares and pair accuracy "
+            "are lower than after a full run. Only confident verdicts count, so Elo gaps are several times "
+            "as wide."
+        )
     tallies = {judge: data.of_judge(judge).tally for judge in judges}
     if outdated := sum(tally.outdated for tally in tallies.values()):
         notes.append(f"Left out {counted(outdated, 'answer')} on a clip or rubric that has since changed.")

@@ -54,8 +54,9 @@ def plan_document(scenario: Scenario, pilot: Spreads | None = None) -> Document:
             Table("curves", "Every point of the curves:", COLUMNS, every_point, download_only=True),
         ],
         notes=[
-            f"Simulated: these are forecasts. Models differ by {ELO_PER_UNIT * spreads.level_sd:.0f} Elo, and each "
-            f"varies between tasks by {ELO_PER_UNIT * spreads.task_sd:.0f} (standard deviations), as in {source}."
+            f"Simulated: these are forecasts. Models differ by {ELO_PER_UNIT * spreads.level_sd:.0f} Elo, "
+            f"and each varies between tasks by {ELO_PER_UNIT * spreads.task_sd:.0f} (standard deviations), "
+            f"as in {source}."
         ],
         data={"scenario": asdict(s), "spreads": asdict(spreads)},
     )
@@ -74,7 +75,9 @@ _SHAPE = "raven and all-pairs finish one task after another. efficient spreads i
 def _caption(s: Scenario, *, judges: bool) -> str:
     if judges:
         return f"At ${s.call_price:g} a call. On people's Elo scale, for judges that agree with people."
-    return f"At {s.seconds:g} s a vote and ${s.hourly_rate:g} an hour. ± Elo is how far the 95% intervals reach."
+    return (
+        f"At {s.seconds:g} s a vote and ${s.hourly_rate:g} an hour. ± Elo is how far the 95% intervals reach."
+    )
 
 
 def _hours(s: Scenario, votes: float) -> float:

@@ -30,7 +30,10 @@ class PlannerForm(forms.Form):
         self.project, self.defaults = project, _defaults(project, data.get("pilot", ""))
         pilot: Any = self.fields.pop("pilot")
         for each in fields(Scenario):
-            kind, (low, high, label) = forms.IntegerField if each.type is int else forms.FloatField, each.metadata.values()
+            kind, (low, high, label) = (
+                forms.IntegerField if each.type is int else forms.FloatField,
+                each.metadata.values(),
+            )
             self.fields[each.name] = kind(label=label, min_value=low, max_value=high, required=False)
             self.fields[each.name].widget.attrs["placeholder"] = f"{self.defaults[each.name]:g}"
         pilot.choices = [("", "none"), *studies_of(project).values_list("name", "name")]
@@ -42,7 +45,9 @@ class PlannerForm(forms.Form):
 
         for name, errors in self.errors.items():
             raise UserError(f"{self.fields[name].label}: {errors[0]}")
-        given = {name: self.cleaned_data[name] for name in self.defaults if self.cleaned_data[name] is not None}
+        given = {
+            name: self.cleaned_data[name] for name in self.defaults if self.cleaned_data[name] is not None
+        }
         spreads = None
         if name := self.cleaned_data["pilot"]:
             pilot = sources.people(ProjectData(self.project), Options(study=name))

@@ -24,7 +24,7 @@ from ranking.orderings import Ordering
 from ranking.phrases import counted, listed
 from ranking.scorers import ClipScores
 from ranking.standings import Leaderboard
-from reports.caveats import data_notes, judge_notes
+from reports.caveats import data_notes, judge_notes, study_notes
 from reports.data import ProjectData
 from reports.document import Cell, Link
 from reports.memo import Value
@@ -197,7 +197,8 @@ class Selection:
     @property
     def notes(self) -> list[str]:
         """What must be said wherever these votes are shown."""
-        notes = data_notes(self.data, self.study) + judge_notes(self.data, self.judges)
+        notes = data_notes(self.data, self.study) + study_notes(self.data, self.study)
+        notes += judge_notes(self.data, self.judges)
         if len(self.aspects) > 1 and not self.gives_scores:
             shown = self.options.aspect or "the overall question"
             notes.append(

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from reports.views import items, references, sharing
+from reports.views import items, planner, references, sharing
 
 app_name = "reports"
 P = "projects/<int:project_id>"
@@ -10,6 +10,10 @@ urlpatterns = [
     path(f"{P}/results/<slug:item>.json", items.as_json, name="json"),
     path(f"{P}/results/<slug:item>/<slug:name>.<slug:format>", items.download, name="file"),
     path(f"{P}/results/<slug:item>/<slug:name>/<slug:digest>.svg", items.chart, name="chart"),
+    path(f"{P}/planner/", planner.page, name="planner"),
+    path(f"{P}/planner/<slug:name>/", planner.choice, name="planner-choice"),
+    path(f"{P}/planner/<slug:name>/chart.svg", planner.chart, name="planner-chart"),
+    path(f"{P}/planner/<slug:name>.<slug:format>", planner.download, name="planner-file"),
     path(f"{P}/references/", references.listing, name="references"),
     path(f"{P}/references/<int:reference_id>/", references.save, name="save-reference"),
     path(f"{P}/references/<int:reference_id>/delete/", references.delete, name="delete-reference"),

@@ -11,4 +11,8 @@ from annotation.questions import Answered
 
 # Each is given the annotator's standing answers, and the endings on record.
 Opener = Callable[[Plan, Annotator, Sequence[Answered], Mapping[int, str]], Schedule]
-OPENERS: dict[str, Opener] = {Protocol.RAVEN: open_task_by_task, Protocol.EFFICIENT: open_hands, Protocol.ALL_PAIRS: open_task_by_task}
+OPENERS: dict[str, Opener] = {
+    Protocol.RAVEN: open_task_by_task,
+    Protocol.EFFICIENT: open_hands,
+    Protocol.ALL_PAIRS: open_task_by_task,
+}

@@ -46,7 +46,9 @@ class Hands:
         while len(hands.queue) < AHEAD and self.plan.live:
             if not (row := hands._deal()):
                 return replace(hands, pairs_after=0) if hands.pairs_after else hands
-            hands = replace(hands, queue=(*hands.queue, *_questions(self.plan, row)), pairs_after=row.pairs_after)
+            hands = replace(
+                hands, queue=(*hands.queue, *_questions(self.plan, row)), pairs_after=row.pairs_after
+            )
         return hands
 
     def _deal(self) -> Hand | None:
@@ -82,7 +84,9 @@ def _questions(plan: Plan, row: Hand) -> Iterator[Question]:
 
 def _waiting(questions: Iterable[Question], done: set[Seen], broken: Broken) -> tuple[Question, ...]:
     once = {_seen(question): question for question in questions}
-    return tuple(q for seen, q in once.items() if seen not in done and broken.isdisjoint((seen[:2], seen[::2])))
+    return tuple(
+        q for seen, q in once.items() if seen not in done and broken.isdisjoint((seen[:2], seen[::2]))
+    )
 
 
 def _seen(question: Question) -> Seen:
@@ -93,5 +97,7 @@ def _seen(question: Question) -> Seen:
 def _broken(question: Question, choice: str) -> Broken:
     sides = {Choice.BROKEN_LEFT: question.left_clip_id, Choice.BROKEN_RIGHT: question.right_clip_id}
     return frozenset(
-        (question.lineup_id or 0, clip) for side, clip in sides.items() if choice in (side, Choice.BROKEN_BOTH)
+        (question.lineup_id or 0, clip)
+        for side, clip in sides.items()
+        if choice in (side, Choice.BROKEN_BOTH)
     )

@@ -29,19 +29,21 @@ def full_run(world: World, seed: int) -> tuple[Field, Record, Oracle]:
 
 
 def _curve(rounds, field: Field, start: int, sizes: np.ndarray, loss) -> np.ndarray:
-    """The loss after each round, read off at these numbers of further calls. After a stop it stays."""
-    calls, losses = [], []
+    """The loss at the end of the first round past each size, read off between them. After a stop it stays."""
+    kept = []
     for record in rounds:
-        calls.append(len(record) - start)
-        losses.append(loss(c.fits(record, field, [len(record)], both_orders=True)[0].scores))
-        if calls[-1] >= sizes[-1]:
+        kept.append(record)
+        if len(record) - start >= sizes[-1]:
             break
-    return np.interp(np.log(sizes), np.log(calls), losses)
+    calls = np.array([len(record) - start for record in kept])
+    ends = np.unique(np.minimum([0, *np.searchsorted(calls, sizes)], len(kept) - 1))
+    found = c.fits(kept[-1], field, start + calls[ends], both_orders=True)
+    return np.interp(np.log(sizes), np.log(calls[ends]), [loss(fit.scores) for fit in found])
 
 
 def _leaderboard(settings: WorldSettings, seed: int) -> tuple[np.ndarray, np.ndarray]:
     field, full, oracle = full_run(make_world(seed, settings), seed)
-    (reference,), sizes = c.fits(full, field, [len(full)], both_orders=True), SHARES * len(full)
+    (reference,), sizes = c.fits(full, field, [len(full)], both_orders=True, thin=False), SHARES * len(full)
     rounds = adaptive_run(field, np.ones(settings.judges), oracle, seed, Goal(precision=ENDLESS))
     random = c.random_pairs(field, settings.judges, oracle, seed, round(sizes[-1]), orders=2)
     return (
@@ -71,12 +73,19 @@ def _insertion(world: World, seed: int, new: int) -> tuple[int, list[float], np.
     def error(scores: np.ndarray) -> float:
         return abs(np.polyval(np.polyfit(scores[old], truth[old], 1), scores[new]) - truth[new])
 
-    jury, rival = Jury(replace(before.comparisons(field, both_orders=True), thin=False)), full.first + full.second - new
+    jury, rival = (
+        Jury(before.comparisons(field, both_orders=True, thin=False)),
+        full.first + full.second - new,
+    )
     anchors = jury.anchors(1, field.on_task)
     runs = [full.select(~involved | np.isin(rival, replace(anchors, each=k).on())) for k in (1, 2)]
     calls = len(runs[0]) - len(before)
-    fixed = [error(c.fits(run, field, [len(run)], both_orders=True)[0].scores) for run in (*runs, full)]
-    rounds = adaptive_run(field, np.ones(3), oracle, seed, Goal(Aim.MODEL, model=new, precision=ENDLESS), before)
+    fixed = [
+        error(c.fits(run, field, [len(run)], both_orders=True, thin=False)[0].scores) for run in (*runs, full)
+    ]
+    rounds = adaptive_run(
+        field, np.ones(3), oracle, seed, Goal(Aim.MODEL, model=new, precision=ENDLESS), before
+    )
     return calls, fixed, _curve(rounds, field, len(before), OF_ANCHORS * calls, error)
 
 
@@ -88,4 +97,6 @@ def new_model() -> None:
     title = f"Error of one new model's score, by share of the {calls[0]:,} calls of anchors with K = 1"
     c.table(title, header, [[*fixed.tolist(), *curve.tolist()]])
     needed = c.reached_at(OF_ANCHORS, curve, fixed[0])
-    print(f"\nEqual error: {c.share(needed, OF_ANCHORS)} (must 100%, aim 50%), {c.verdict(needed, 1, 1 / 2)}.")
+    print(
+        f"\nEqual error: {c.share(needed, OF_ANCHORS)} (must 100%, aim 50%), {c.verdict(needed, 1, 1 / 2)}."
+    )

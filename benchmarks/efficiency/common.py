@@ -40,9 +40,9 @@ def random_pairs(field: Field, raters: int, oracle: Oracle, seed: int, size: int
     return Record(rater, task, first, second, oracle(rater, task, first, second))
 
 
-def fits(record: Record, field: Field, sizes: Iterable[float], *, both_orders: bool = False) -> list[PooledFit]:
+def fits(record: Record, field: Field, sizes: Iterable[float], **kind: bool) -> list[PooledFit]:
     """The leaderboard's own fit of the first so many answers."""
-    return [fit_pooled(record.select(slice(round(n))).tally(field, both_orders=both_orders)) for n in sizes]
+    return [fit_pooled(record.select(slice(round(n))).tally(field, **kind)) for n in sizes]
 
 
 def rms(errors: Sequence) -> np.ndarray:
@@ -58,7 +58,9 @@ def reached_at(sizes: np.ndarray, losses: np.ndarray, level: float) -> float:
 
 
 def share(value: float, sizes: np.ndarray) -> str:
-    return f"over {sizes[-1]:.0%}" if value == np.inf else f"{value:.1%}" if value else f"under {sizes[0]:.0%}"
+    return (
+        f"over {sizes[-1]:.0%}" if value == np.inf else f"{value:.1%}" if value else f"under {sizes[0]:.0%}"
+    )
 
 
 def verdict(value: float, must: float, aim: float) -> str:

@@ -52,11 +52,16 @@ def correction() -> None:
         world = make_world(seed)
         world.judges.views[:, :, 0] += FAVOUR
         found = correct(paper_study(world, seed, c.PAPER_TASKS), world.verdicts(seed))
-        truth, margins = scale * (world.levels - world.levels.mean()), found.corrected.uncertainty.margins()[0]
+        truth, margins = (
+            scale * (world.levels - world.levels.mean()),
+            found.corrected.uncertainty.margins()[0],
+        )
         rescaled = found.judges * (truth[1:].std() / found.judges[1:].std())
         held.append([np.abs(scores - truth) <= margins for scores in (found.corrected.values, rescaled)])
     header = ["Scores", "All models", "The favoured one", "≥ 93%"]
     c.table(f"Coverage when every judge favours one model, {len(COVERAGE_SEEDS)} seeds", header)
-    for name, shares in zip(("Corrected", "The judges', with the same margins"), np.mean(held, axis=0), strict=True):
+    for name, shares in zip(
+        ("Corrected", "The judges', with the same margins"), np.mean(held, axis=0), strict=True
+    ):
         met = "met" if shares.mean() >= 0.93 else "missed"
         c.row(name, f"{shares.mean():.1%}", f"{shares[0]:.1%}", met * (name == "Corrected"))

@@ -16,9 +16,14 @@ WITHIN, TOP = 1300 * 2 ** (np.arange(7) / 2), 375 * 2 ** np.arange(6.0)
 def _report(title: str, sizes: np.ndarray, chances: dict[str, np.ndarray], judged: slice) -> None:
     rows = [[name, *values.tolist()] for name, values in chances.items()]
     ours = 1 - chances["efficient"]
-    shares = [c.reached_at(sizes[: len(ours)], ours, 1 - at) / n for n, at in zip(sizes, chances["random"], strict=True)]
+    shares = [
+        c.reached_at(sizes[: len(ours)], ours, 1 - at) / n
+        for n, at in zip(sizes, chances["random"], strict=True)
+    ]
     rows.append(["Share of random's votes", *(f"{x:.0%}" if 0 < x < np.inf else "–" for x in shares)])
-    c.table(title, ["Votes", *(f"{n:,.0f}" for n in sizes)], [r + ["–"] * (len(sizes) + 1 - len(r)) for r in rows])
+    c.table(
+        title, ["Votes", *(f"{n:,.0f}" for n in sizes)], [r + ["–"] * (len(sizes) + 1 - len(r)) for r in rows]
+    )
     mean, span = float(np.exp(np.mean(np.log(shares[judged])))), sizes[judged]
     print(f"\nFrom {span[0]:,.0f} to {span[-1]:,.0f} random votes: {mean:.0%} (must 75%, aim 50%), ", end="")
     print(f"{c.verdict(mean, 3 / 4, 1 / 2)}.", flush=True)
@@ -29,7 +34,10 @@ def within_tasks() -> None:
     for seed in c.SEEDS:
         world = make_world(seed)
         oracle, size = oracle_of(world.annotators, seed), round(WITHIN[-1])
-        records = efficient_study(field, 5, oracle, seed, Goal(Aim.TASKS), size), c.random_pairs(field, 5, oracle, seed, size)
+        records = (
+            efficient_study(field, 5, oracle, seed, Goal(Aim.TASKS), size),
+            c.random_pairs(field, 5, oracle, seed, size),
+        )
         for values, record in zip(found.values(), records, strict=True):
             truth = world.skills[: c.PAPER_TASKS]
             values.append([srcc(fit.task_scores(), truth).mean() for fit in c.fits(record, field, WITHIN)])
@@ -49,4 +57,6 @@ def top_three() -> None:
         for values, (record, sizes) in zip(found.values(), records, strict=True):
             values.append([set(np.argsort(fit.scores)[-3:]) == truth for fit in c.fits(record, field, sizes)])
     means = {name: np.mean(values, axis=0) for name, values in found.items()}
-    _report(f"Chance of the right top 3 on 150 tasks, aim `top`, {len(TOP_SEEDS)} seeds", TOP, means, slice(2, 5))
+    _report(
+        f"Chance of the right top 3 on 150 tasks, aim `top`, {len(TOP_SEEDS)} seeds", TOP, means, slice(2, 5)
+    )

@@ -30,7 +30,9 @@ def _trial(recorded: Record, field: Field, seed: int) -> list[list[float]]:
     answers = np.full((SEATS, *field.pairs.shape), -1)
     answers[offered.rater, offered.lineup, offered.first, offered.second] = offered.outcome
     sizes = SHARES * len(recorded)
-    chosen = efficient_study(field, SEATS, lambda *at: answers[at], seed, Goal(), round(sizes[-1]), answers < 0)
+    chosen = efficient_study(
+        field, SEATS, lambda *at: answers[at], seed, Goal(), round(sizes[-1]), answers < 0
+    )
     return [
         [np.sqrt(1 - np.corrcoef(fit.scores, everything)[0, 1] ** 2) for fit in c.fits(record, field, sizes)]
         for record in (chosen, offered)

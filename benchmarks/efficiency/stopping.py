@@ -15,7 +15,7 @@ from ranking.pooled import fit_pooled
 from ranking.tally import tally_by_task
 from ranking.world import WorldSettings, make_world
 
-TRUTH_TASKS = 2000
+TRUTH_TASKS = 1000
 SMALL = WorldSettings(models=6, tasks=40, annotators=3)
 CASES = [
     ("People, default stop", WorldSettings(), Goal(), 30),
@@ -28,8 +28,8 @@ CASES = [
 
 @cache
 def scale(settings: WorldSettings, judges: bool) -> float:
-    """The score of a unit of level when every pair of very many tasks is asked: of everyone, or of one judge."""
-    world = make_world(1000, replace(settings, tasks=TRUTH_TASKS, judges=1))
+    """The score of a unit of level when all pairs of very many tasks are asked."""
+    world = make_world(1000, replace(settings, tasks=TRUTH_TASKS))
     answers = replace(world.verdicts(0), thin=True) if judges else world.votes(0)
     return _slope(fit_pooled(tally_by_task(answers)).scores, world.skills.mean(axis=0))
 
@@ -44,7 +44,10 @@ def _trial(settings: WorldSettings, goal: Goal, judges: bool, seed: int) -> list
         *_, record = adaptive_run(field, np.ones(3), oracle_of(world.judges, seed), seed, goal)
     else:
         record = efficient_study(field, settings.annotators, oracle_of(world.annotators, seed), seed, goal)
-    truth, tally = scale(settings, judges) * (world.levels - world.levels.mean()), record.tally(field, both_orders=judges)
+    truth, tally = (
+        scale(settings, judges) * (world.levels - world.levels.mean()),
+        record.tally(field, both_orders=judges),
+    )
     found = [len(record)]
     for fit in (fit_pooled(tally), fit_pooled(replace(tally, thin=False))):
         bounds = default_intervals(fit)
@@ -54,11 +57,27 @@ def _trial(settings: WorldSettings, goal: Goal, judges: bool, seed: int) -> list
 
 
 def coverage() -> None:
-    header = ["Stop", "Seeds", "Answers", "± Elo", "Gaps ÷ truth", "Coverage", "≥ 93%", "Joint mode: gaps", "coverage"]
+    header = [
+        "Stop",
+        "Seeds",
+        "Answers",
+        "± Elo",
+        "Gaps ÷ truth",
+        "Coverage",
+        "≥ 93%",
+        "Joint mode: gaps",
+        "coverage",
+    ]
     c.table("Coverage after adaptive stopping", header)
     for name, settings, goal, seeds in CASES:
         trials = np.array([_trial(settings, goal, name.startswith("Judges"), seed) for seed in range(seeds)])
         answers, held, slope, reach, mode_held, mode_slope, _ = trials.mean(axis=0)
         covered = f"{held:.1%} ± {100 * trials[:, 1].std(ddof=1) / np.sqrt(seeds):.1f}"
-        figures = f"{answers:,.0f}", f"{reach:.0f}", f"{slope:.2f}", covered, "met" if held >= 0.93 else "missed"
+        figures = (
+            f"{answers:,.0f}",
+            f"{reach:.0f}",
+            f"{slope:.2f}",
+            covered,
+            "met" if held >= 0.93 else "missed",
+        )
         c.row(name, seeds, *figures, f"{mode_slope:.2f}", f"{mode_held:.0%}")

@@ -1,7 +1,5 @@
 """The votes that `efficient` needs for the error of the paper's study."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from benchmarks.efficiency import common as c
@@ -17,13 +15,13 @@ OWN = slice(c.PAPER_TASKS)
 ON_ALL, ON_OWN = np.array([0.05, 0.07, 0.1, 0.14, 0.2, 0.3]), np.array([0.2, 0.3, 0.4, 0.5, 0.67, 0.85])
 
 
-def measure(settings: WorldSettings, on_all: np.ndarray) -> dict[str, np.ndarray]:
+def measure(settings: WorldSettings, on_all: np.ndarray, seeds: range = c.SEEDS) -> dict[str, np.ndarray]:
     found: dict[str, list] = {}
-    for seed in c.SEEDS:
+    for seed in seeds:
         world, people = make_world(seed, settings), settings.annotators
         oracle, few = oracle_of(world.annotators, seed), Field.complete(c.PAPER_TASKS, settings.models)
         paper = task_by_task_study(few, people, oracle, seed, adaptive=True)
-        votes = replace(paper.comparisons(few), thin=False)
+        votes = paper.comparisons(few, thin=False)
         results: dict[str, object] = {"votes": len(paper)}
         for method in (Method.CONSENSUS, Method.POOLED):
             scores = gather(votes, method).fit().scores
@@ -36,14 +34,16 @@ def measure(settings: WorldSettings, on_all: np.ndarray) -> dict[str, np.ndarray
                 "random": c.random_pairs(field, people, oracle, seed, round(sizes[-1])),
             }
             for name, record in records.items():
-                results[f"{name} {scope}"] = [world.error(f.scores, tasks) for f in c.fits(record, field, sizes)]
+                results[f"{name} {scope}"] = [
+                    world.error(f.scores, tasks) for f in c.fits(record, field, sizes)
+                ]
         for name, value in results.items():
             found.setdefault(name, []).append(value)
     return {name: c.rms(values) for name, values in found.items()}
 
 
 def reference() -> None:
-    found = measure(WorldSettings(), ON_ALL)
+    found = measure(WorldSettings(), ON_ALL, range(20))
     claims = [
         ("Its error on all 150 tasks", "consensus", "all", ON_ALL, (1 / 5, 1 / 10)),
         ("Its error on its own 30 tasks", "consensus", "own", ON_OWN, (2 / 3, 1 / 2)),
@@ -53,7 +53,9 @@ def reference() -> None:
     c.table(f"Votes, as a share of the paper's {found['votes']:,.0f}", header)
     for claim, method, scope, sizes, targets in claims:
         level = float(found[f"{method} {scope}"])
-        ours, random = (c.reached_at(sizes, found[f"{name} {scope}"], level) for name in ("efficient", "random"))
+        ours, random = (
+            c.reached_at(sizes, found[f"{name} {scope}"], level) for name in ("efficient", "random")
+        )
         judged = (f"{targets[0]:.0%}, {targets[1]:.0%}", c.verdict(ours, *targets)) if targets else ("", "")
         c.row(claim, f"`{method}`", level, c.share(ours, sizes), c.share(random, sizes), *judged)
     for scope, sizes, title in (("all", ON_ALL, "all 150 tasks"), ("own", ON_OWN, "the paper's 30 tasks")):
@@ -69,7 +71,9 @@ def other_worlds() -> None:
         on_all = ON_ALL * (3 if settings.task_sd < 1 else 1 + (settings.models < 10))
         found = measure(settings, on_all)
         shares = [
-            c.share(c.reached_at(sizes, found[f"{design} {scope}"], float(found[f"consensus {scope}"])), sizes)
+            c.share(
+                c.reached_at(sizes, found[f"{design} {scope}"], float(found[f"consensus {scope}"])), sizes
+            )
             for scope, sizes in (("all", on_all), ("own", ON_OWN))
             for design in ("efficient", "random")
         ]

@@ -71,7 +71,9 @@ class RunView(ProjectAPIView):
         if unknown := set(data["judges"]) - known.keys():
             raise UserError(f"There is no judge with the id {min(unknown)}.")
         goal = Goal(data["aim"], data["top"], data["aim_model"], data["precision"])
-        scope = Scope(data["design"], data["tasks"], data["models"], data["first_tasks"], data["anchors"], goal)
+        scope = Scope(
+            data["design"], data["tasks"], data["models"], data["first_tasks"], data["anchors"], goal
+        )
         terms = Terms(
             data["budget"], data["concurrency"], data["batch"], data["retry_failed"], background=True
         )

@@ -32,7 +32,9 @@ def adaptive(stage: Stage) -> Chosen:
     budget = math.inf if stage.budget_left is None else max(stage.budget_left, 0)
     asked = verdicts + _asked_in_vain(stage, layout, verdicts)
     chosen = next_round(layout.field, _goal(stage, layout), asked, costs, seed=0, budget_left=budget)
-    reached = f" The 95% intervals aimed at reach ±{chosen.precision.reached:,.0f} Elo." if chosen.precision else ""
+    reached = (
+        f" The 95% intervals aimed at reach ±{chosen.precision.reached:,.0f} Elo." if chosen.precision else ""
+    )
     if chosen.stop:
         return Chosen({}, f"No more pairs are asked: {STOP_WORDS[chosen.stop]}.{reached}")
     pairs = {
@@ -48,7 +50,9 @@ def adaptive(stage: Stage) -> Chosen:
         f"later rounds, which is no limit: only a budget is. Every pair from every judge would be "
         f"{2 * len(costs) * int(layout.field.pairs.sum()):,} calls.{reached}"
     )
-    return Chosen({pk: own for pk, own in pairs.items() if own}, note, 2 * later, later * each if known else None)
+    return Chosen(
+        {pk: own for pk, own in pairs.items() if own}, note, 2 * later, later * each if known else None
+    )
 
 
 def _goal(stage: Stage, layout: Layout) -> Goal:

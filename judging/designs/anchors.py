@@ -1,7 +1,5 @@
 """Design `anchors`: each model that the judges' complete run lacks meets only a few of its models."""
 
-from dataclasses import replace
-
 import numpy as np
 from django.db.models import Exists, OuterRef
 
@@ -21,7 +19,7 @@ def anchors(stage: Stage) -> Chosen:
     """The anchors rest on the complete pool alone, so asking again gives the same calls, which are stored."""
     layout, verdicts = lay_out(stage)
     field, names = layout.field, layout.names
-    jury = Jury(replace(verdicts.comparisons(field, both_orders=True), thin=False))
+    jury = Jury(verdicts.comparisons(field, both_orders=True, thin=False))
     try:
         chosen = jury.anchors(stage.spec["anchors"], field.on_task)
     except RankingError as error:
@@ -33,7 +31,9 @@ def anchors(stage: Stage) -> Chosen:
     if not added:
         return Chosen({}, "Every model has already met every other, so there is none to add.")
     pairs = []
-    for lineup in np.flatnonzero(np.isin(field.task, jury.together.among(np.sort(chosen.pool)).cell)).tolist():
+    for lineup in np.flatnonzero(
+        np.isin(field.task, jury.together.among(np.sort(chosen.pool)).cell)
+    ).tolist():
         present = field.present[lineup]
         pairs += layout.clip_pairs(lineup, ((a, b) for a in added if present[a] for b in chosen.on(present)))
     if not pairs:

@@ -35,7 +35,9 @@ class Layout:
         lineup, model = np.nonzero(self.clips)
         places = pl.DataFrame({"lineup": lineup, "first": model, "clip_a": self.clips[lineup, model]})
         rows = rows.join(places, on="clip_a", maintain_order="left").join(
-            places.rename({"first": "second", "clip_a": "clip_b"}), on=["lineup", "clip_b"], maintain_order="left"
+            places.rename({"first": "second", "clip_a": "clip_b"}),
+            on=["lineup", "clip_b"],
+            maintain_order="left",
         )
         return Record.of(rows.select(pl.lit(judge), "lineup", "first", "second", "outcome").to_numpy())
 
@@ -51,7 +53,10 @@ def lay_out(stage: Stage) -> tuple[Layout, Record]:
     known = Clip.objects.filter(model__project=project).values_list("pk", "model")
     name_of = {clip: shown[model] for clip, model in known}
     names = sorted({name_of[clip] for _, clips in lineups for clip in clips if clip in name_of})
-    column, ids = {name: index for index, name in enumerate(names)}, np.zeros((len(lineups), len(names)), np.int64)
+    column, ids = (
+        {name: index for index, name in enumerate(names)},
+        np.zeros((len(lineups), len(names)), np.int64),
+    )
     for row, (_, clips) in enumerate(lineups):
         for clip in filter(name_of.__contains__, clips):
             ids[row, column[name_of[clip]]] = clip

@@ -16,7 +16,7 @@ from ranking.design.stopping import Precision, Stop, answers_needed, stop_for
 FIRST_PER_MODEL = 50  # Times that each model is compared in the smallest round.
 GROWTH = 0.25
 LARGEST = 0.25  # A round's share of all pairs, so that a small project has several rounds too.
-SECOND_OPINION = 0.05  # The fit takes the mean over a pair's judges, so a second one adds little.
+SECOND_OPINION = 0.5  # A pair that another judge has had is worth less: judges err alike.
 
 
 @dataclass(frozen=True)
@@ -36,14 +36,14 @@ def next_round(
     """
     dealer = Dealer(field, goal, verdicts.tally(field, both_orders=True), seed)
     hands: list[list[Hand]] = [[] for _ in costs]
-    if stop := stop_for(dealer.precision, goal, has_budget=False):
+    if stop := stop_for(dealer.precision, goal):
         return Round(hands, stop, dealer.precision)
     asked = np.array([verdicts.select(verdicts.rater == j).asked(field) for j in range(len(costs))])
     welcome = np.where(asked.any(axis=0), SECOND_OPINION, 1).astype(np.float32)
     if goal.aim == Aim.MODEL:
         own = np.arange(field.n_models) == goal.model
-        welcome *= np.where(asked.any(axis=0) & ~(own | own[:, None]), 0, 1)
-        useful, first = field.pairs & (own | own[:, None]), FIRST_PER_MODEL
+        useful, first = field.pairs & (own | own[:, None]), max(FIRST_PER_MODEL, field.n_tasks)
+        welcome *= useful | ~asked.any(axis=0)
     else:
         useful, first = field.pairs, FIRST_PER_MODEL * int(field.on_task.any(axis=0).sum()) // 2
     so_far = int((asked & useful).sum())
@@ -61,4 +61,6 @@ def next_round(
             asked[judge, hand.lineup][pair], welcome[hand.lineup][pair] = True, SECOND_OPINION
         dealt[judge] += len(hand.pairs)
         left, budget_left = left - len(hand.pairs), budget_left - costs[judge] * len(hand.pairs)
-    return Round(hands, None if any(hands) else Stop.EXHAUSTED, dealer.precision, max(0, needed - so_far - size))
+    return Round(
+        hands, None if any(hands) else Stop.EXHAUSTED, dealer.precision, max(0, needed - so_far - size)
+    )

@@ -9,7 +9,7 @@ from ranking.comparisons import Floats, Ints, Mask
 from ranking.correlation import ranks, srcc
 from ranking.davidson import fit_cells
 from ranking.errors import RankingError
-from ranking.phrases import counted, listed
+from ranking.phrases import listed
 from ranking.tally import Tally
 
 TIERS = 5
@@ -31,13 +31,17 @@ class Anchors:
 
     def on(self, present: Mask | None = None) -> list[int]:
         """The anchors. Where one has no clip, the next of its tier stands in."""
-        return [m for tier in self.tiers for m in [m for m in tier if present is None or present[m]][: self.each]]
+        return [
+            m for tier in self.tiers for m in [m for m in tier if present is None or present[m]][: self.each]
+        ]
 
 
 def complete_pool(tally: Tally, present: Mask) -> Ints:
     """The models that have all met each other. `present` says who could have on each task."""
     judged = np.zeros((tally.n_models,) * 2)
-    judged[:] = np.bincount(tally.low * tally.n_models + tally.high, minlength=judged.size).reshape(judged.shape)
+    judged[:] = np.bincount(tally.low * tally.n_models + tally.high, minlength=judged.size).reshape(
+        judged.shape
+    )
     judged += judged.T
     on_tasks = present[np.unique(tally.cell)].astype(np.float64)
     lacking = (judged < COMPLETE * (on_tasks.T @ on_tasks)) & ~np.eye(tally.n_models, dtype=bool)
@@ -75,9 +79,7 @@ def staleness(anchors: Anchors, scores: Floats, names: Sequence[str], joining: i
     ranked = np.flatnonzero(~np.isnan(scores))
     added, reasons = set(ranked.tolist()) - set(anchors.pool), []
     if len(added) + joining > max(1, MOST_ADDED * len(anchors.pool)):
-        reasons.append(
-            f"{counted(len(added) + joining, 'model')} rest on anchors from a pool of only {len(anchors.pool)}"
-        )
+        reasons.append(f"{len(added) + joining} models rest on a pool of only {len(anchors.pool)}")
     for number, tier in enumerate(_tiers(scores[ranked]), 1):
         members = ranked[tier].tolist()
         newcomers = [names[model] for model in members if model in added]

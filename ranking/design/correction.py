@@ -53,13 +53,16 @@ def correct(people: Comparisons, judges: Comparisons) -> Correction:
     # One variance for both of the judges' fits keeps them on one scale.
     task_sd = fit_pooled(everywhere).task_sd
     whole, part = (
-        fit_pooled(tally, task_sd=task_sd) for tally in (everywhere, everywhere.select(in_sample[everywhere.cell]))
+        fit_pooled(tally, task_sd=task_sd)
+        for tally in (everywhere, everywhere.select(in_sample[everywhere.cell]))
     )
     tasks = sorted({*people.tasks, *judges.tasks})
     own, shift = np.zeros((2, len(tasks), len(people.models)))
     own[np.isin(tasks, people.tasks)] = human.influence()
     shift[np.isin(tasks, judges.tasks)] = whole.influence() - part.influence()
-    weight = 0.0 if in_sample.all() else max(0.0, float(-np.vdot(own, shift) / (np.vdot(shift, shift) + 1e-12)))
+    weight = (
+        0.0 if in_sample.all() else max(0.0, float(-np.vdot(own, shift) / (np.vdot(shift, shift) + 1e-12)))
+    )
 
     alone, left = human.uncertainty(), own + weight * shift
     assert alone.tasks
@@ -67,7 +70,13 @@ def correct(people: Comparisons, judges: Comparisons) -> Correction:
     uncertainty = replace(alone, tasks=replace(alone.tasks, covariance=covariance))
     corrected = Scores(human.scores + weight * (whole.scores - part.scores), uncertainty)
     return Correction(
-        people.models, corrected, Scores(human.scores, alone), whole.scores, weight, sampled, len(judges.tasks)
+        people.models,
+        corrected,
+        Scores(human.scores, alone),
+        whole.scores,
+        weight,
+        sampled,
+        len(judges.tasks),
     )
 
 
@@ -78,7 +87,7 @@ def _shared(people: Comparisons, judges: Comparisons) -> tuple[Comparisons, Comp
         sampled = tuple(sorted(set(people.tasks) & set(judges.tasks)))
         if len(sampled) < MIN_TASKS:
             raise RankingError(
-                f"The correction needs {MIN_TASKS} tasks that have both votes and verdicts, not {len(sampled)}."
+                f"The correction needs {MIN_TASKS} tasks with both votes and verdicts, not {len(sampled)}."
             )
         models = _linked(people) & _linked(judges.only(tasks=sampled))
         if len(models) < 2:

@@ -16,8 +16,9 @@ from ranking.tally import Tally
 
 HAND = 10
 STAY = 0.6  # A hand ends when its next pair would teach less than this share of what its first did.
-AGAIN = 0.3
-FAMILIAR = 0.1  # A rater's view of a clip is their own, so each further look at it is worth this much less.
+# A rater's view of a clip is their own, so the looks at a clip are best shared evenly among raters.
+FAMILIAR = 0.88  # The worth of a pair, for each look at one of its clips above the rater's even share.
+AGAIN = 0.77  # The same within a hand, where the earlier answers are not yet known.
 
 
 class Dealer:
@@ -28,6 +29,9 @@ class Dealer:
         except RankingError:  # A vote that waits for its next pair must not fail with a fit.
             self.fit = fit_pooled(tally, task_sd=1.0)
         self._belief = belief_of(self.fit)
+        self._looks = np.zeros((field.n_tasks, field.n_models))
+        for side in (tally.low, tally.high):
+            np.add.at(self._looks, (tally.cell, side), tally.judged)
         self._stakes = stakes(goal, self._belief, field.on_task.any(axis=0))
         # Equal gains, as before any vote, are settled by lot.
         lots = np.random.default_rng([seed, len(tally.cell)]).random(field.pairs.shape, np.float32)
@@ -41,13 +45,13 @@ class Dealer:
     def expect(self, hand: Hand) -> None:
         """Counts on the answers to a hand that was dealt elsewhere."""
         for pair in hand.pairs:
-            self._belief.expect(self.field.task[hand.lineup], *pair)
+            self._count_on(self.field.task[hand.lineup], *pair)
         self._refresh(hand.lineup)
 
     def deal(self, asked: Mask, welcome: Floats, most: int) -> Hand | None:
         """For a rater who was `asked` some pairs before. `welcome` scales each pair's gain; 0 bars it."""
-        looks = (asked.sum(axis=1, dtype=np.float32) + asked.sum(axis=2, dtype=np.float32)) * FAMILIAR
-        scale = np.where(asked, 0, welcome) / (1 + looks[:, :, None] + looks[:, None, :])
+        fresh = self._freshness(asked)
+        scale = np.where(asked, 0, welcome) * fresh[:, :, None] * fresh[:, None, :]
         offers = self._gains * scale
         lineup = int(offers.argmax()) // self.field.n_models**2
         if not offers[lineup].any():
@@ -59,13 +63,26 @@ class Dealer:
             if offers[low, high] <= least:
                 break
             least = least or STAY * offers[low, high]
-            scale[[low, high]] /= 1 + AGAIN
-            scale[:, [low, high]] /= 1 + AGAIN
+            scale[[low, high]] *= AGAIN
+            scale[:, [low, high]] *= AGAIN
             scale[low, high] = 0
             pairs.append((low, high))
-            self._belief.expect(task, low, high)
+            self._count_on(task, low, high)
         self._refresh(lineup)
         return Hand(lineup, pairs)
+
+    def _count_on(self, task: int, low: int, high: int) -> None:
+        self._belief.expect(task, low, high)
+        self._looks[task, [low, high]] += 1
+
+    def _freshness(self, asked: Mask) -> Floats:
+        own, task = asked.sum(axis=1) + asked.sum(axis=2), self.field.task
+        even = (
+            (self._looks / np.bincount(task)[:, None])[task]
+            * own.sum()
+            / max(self._looks.sum(), own.sum(), 1)
+        )
+        return (FAMILIAR ** np.clip(own - even, -10, 10)).astype(np.float32)
 
     def _refresh(self, lineup: int) -> None:
         """Other tasks' gains fall only through the levels, which is slow enough to wait for the next fit."""

@@ -8,11 +8,11 @@ from ranking.comparisons import Mask, Outcome
 from ranking.design.dealer import HAND, Dealer
 from ranking.design.field import Field, Hand
 from ranking.design.goal import Goal
-from ranking.design.overlap import SHARE, set_aside
+from ranking.design.overlap import set_aside
 from ranking.design.record import Record
 from ranking.design.stopping import Stop, answers_needed, stop_for
 
-REFIT_GROWTH = 0.1
+REFIT_GROWTH = 0.04, 0.2  # The votes grow by this much between fits: little where a stop is near.
 REFIT_FEWEST = 30
 LAST_RESORT = 1e-9  # For a pair that someone else is about to vote on.
 
@@ -26,13 +26,15 @@ class Table:
         self.dealer = Dealer(field, goal, votes.tally(field), seed)
         self.votes, self.out = int((votes.outcome != Outcome.UNANSWERED).sum()), 0
         self._budget, self._overlap = budget, set_aside(field, seed)
+        self._spends_budget = budget is not None and goal.precision is None
         self._welcome = (~self._overlap.pairs).astype(np.float32)
         self._readers = np.zeros(field.pairs.shape, np.int64)
         pairs = votes.lineup, np.minimum(votes.first, votes.second), np.maximum(votes.first, votes.second)
         np.add.at(self._readers, pairs, 1)
         for hand in out:
             self.expect(hand)
-        self._stale_at = self.out + max(REFIT_FEWEST, REFIT_GROWTH * self.votes)
+        growth = np.clip(self.votes_needed / max(self.votes, 1) - 1, *REFIT_GROWTH)
+        self._stale_at = self.out + max(REFIT_FEWEST, field.n_tasks / 2, float(growth) * self.votes)
 
     @property
     def stale(self) -> bool:
@@ -40,17 +42,16 @@ class Table:
 
     @property
     def stop(self) -> Stop | None:
-        if reason := stop_for(self.dealer.precision, self.dealer.goal, has_budget=self._budget is not None):
+        if not self._spends_budget and (reason := stop_for(self.dealer.precision, self.dealer.goal)):
             return reason
         return None if self._room else Stop.BUDGET
 
     @property
     def votes_needed(self) -> int:
         """In all, as far as can be told now."""
-        goal = self.dealer.goal
-        if self._budget is not None and goal.precision is None:
+        if self._budget and self._spends_budget:
             return self._budget
-        needed = answers_needed(self.dealer.precision, goal, self.votes, self.dealer.field)
+        needed = answers_needed(self.dealer.precision, self.dealer.goal, self.votes, self.dealer.field)
         return min(needed, self._budget or needed)
 
     @property
@@ -66,7 +67,7 @@ class Table:
         if self.stop:
             return None
         closed, hand = asked | barred, None
-        if np.count_nonzero(asked & self._overlap.pairs) <= SHARE * np.count_nonzero(asked):
+        if self._overlap.is_due(asked):
             hand = self._overlap.deal(closed, self._readers, self._room)
         if not hand and (hand := self.dealer.deal(asked, self._welcome * ~closed, self._room)):
             self._note(hand)

@@ -56,7 +56,9 @@ class Jury:
     def scores(self, tally: Tally) -> Floats:
         """NaN for a model with no verdict."""
         seen, scores = np.union1d(tally.low, tally.high), np.full(tally.n_models, np.nan)
-        scores[seen] = Evidence(self.method, tally.among(seen), np.arange(tally.n_cells), tally.n_cells).fit().scores
+        scores[seen] = (
+            Evidence(self.method, tally.among(seen), np.arange(tally.n_cells), tally.n_cells).fit().scores
+        )
         return scores
 
     def pool(self, present: Mask | None = None) -> Ints:
@@ -86,9 +88,7 @@ class Jury:
 def split_trials(jury: Jury, pool: Ints) -> list[Trial]:
     """Again and again, a quarter of the pool is taken out and put back through anchors."""
     if len(pool) < FEWEST_MODELS:
-        raise RankingError(
-            f"The experiment needs {FEWEST_MODELS} models that have all met each other. Here {len(pool)} have."
-        )
+        raise RankingError(f"The experiment needs {FEWEST_MODELS} models that have all met, not {len(pool)}.")
     everyone, size = len(jury.judges), jury.together.n_models
     juries = {
         count: [jury.of(some) for some in islice(combinations(jury.judges, count), MOST_JURIES)]
@@ -104,7 +104,8 @@ def split_trials(jury: Jury, pool: Ints) -> list[Trial]:
                     met = _met(choose_anchors(kept, scores, merit, each, size, split), pool, size)
                     share = met.sum() / (len(pool) * (len(pool) - 1))
                     found.setdefault((each, count, merit is not None), []).extend(
-                        (share, jury.scores(tally.select(met[tally.low, tally.high]))[pool]) for tally in tallies
+                        (share, jury.scores(tally.select(met[tally.low, tally.high]))[pool])
+                        for tally in tallies
                     )
     return [
         Trial(*setting, float(np.mean([x for x, _ in fits])), np.array([x for _, x in fits]))

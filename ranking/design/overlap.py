@@ -11,7 +11,8 @@ import numpy as np
 from ranking.comparisons import Ints, Mask
 from ranking.design.field import Field, Hand
 
-SHARE = 0.1  # Of the pairs, and of each annotator's votes.
+SHARE = 0.1  # Of the pairs, and of each annotator's first votes.
+FIRST_VOTES, LATER_SHARE = 300, 0.03  # By then α is settled well enough.
 TOGETHER = 3  # Pairs from one lineup in a row.
 READERS = 2
 
@@ -20,6 +21,11 @@ READERS = 2
 class Overlap:
     pairs: Mask
     order: Ints  # The same pairs as flat indices, in the order in which they are dealt.
+
+    def is_due(self, asked: Mask) -> bool:
+        votes = np.count_nonzero(asked)
+        due = SHARE * min(votes, FIRST_VOTES) + LATER_SHARE * max(0, votes - FIRST_VOTES)
+        return bool(asked.ravel()[self.order].sum() <= due)
 
     def deal(self, asked: Mask, readers: Ints, most: int) -> Hand | None:
         """The first that this annotator has not had and that still lack a reader, or else the least read."""

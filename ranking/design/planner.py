@@ -82,7 +82,9 @@ def spreads_of(pilot: Comparisons) -> Spreads:
     fit = fit_pooled(tally)
     seen = fit.scores.var(ddof=1)
     level_sd = math.sqrt(max(seen - np.diag(fit.covariance).mean(), seen / 4))
-    return Spreads(round(max(level_sd, 0.05), 2), round(max(fit.task_sd, 0.05), 2), round(max(fit.tie_weight, 0.01), 2))
+    return Spreads(
+        round(max(level_sd, 0.05), 2), round(max(fit.task_sd, 0.05), 2), round(max(fit.tie_weight, 0.01), 2)
+    )
 
 
 def forecast(scenario: Scenario, spreads: Spreads) -> list[Curve]:
@@ -106,7 +108,9 @@ def forecast(scenario: Scenario, spreads: Spreads) -> list[Curve]:
         fewest = min(s.models / 2 * (1 + judges), most)
         stop = np.clip(noise[protocol].answers_for(max(floor * (SETTLED**2 - 1), fine - floor)), fewest, most)
         sizes = np.unique(np.geomspace(fewest, min(3 * stop, most), POINTS))
-        return Curve(protocol, judges, [point(protocol, x, s.tasks) for x in sizes], point(protocol, stop, s.tasks))
+        return Curve(
+            protocol, judges, [point(protocol, x, s.tasks) for x in sizes], point(protocol, stop, s.tasks)
+        )
 
     return [
         task_by_task("raven", False, noise["raven"].answers * s.annotators / min(s.annotators, MOST_RATERS)),
@@ -129,7 +133,10 @@ def _simulate(models: int, annotators: int, judges: int, spreads: Spreads) -> di
 
     def noise(field: Field, records: Sequence[Record], *, by_judges: bool = False) -> Noise:
         tallies = [record.tally(field, both_orders=by_judges) for record in records]
-        left = [_noise(tally, world.skills[: field.n_tasks], rescale=by_judges or len(tallies) > 1) for tally in tallies]
+        left = [
+            _noise(tally, world.skills[: field.n_tasks], rescale=by_judges or len(tallies) > 1)
+            for tally in tallies
+        ]
         x, y = np.log([len(record) / field.n_tasks for record in records]), np.log(left)
         power = np.clip(np.polyfit(x, y, 1)[0], -1.5, -0.7) if len(set(x)) > 2 else -1.0
         return Noise(math.exp(x.mean()), math.exp(y.mean()), float(power))

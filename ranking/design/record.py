@@ -10,11 +10,6 @@ from ranking.design.field import Field
 from ranking.tally import Tally, tally_by_task
 
 
-def is_thin(answers: int, pairs: int) -> bool:
-    """Whether a judge has had less than half of these pairs, each of which takes two answers."""
-    return bool(answers < pairs)
-
-
 @dataclass(frozen=True)
 class Record:
     """One row for each question put. A skip or a failure has `Outcome.UNANSWERED`."""
@@ -41,16 +36,25 @@ class Record:
     def asked(self, field: Field) -> Mask:
         return field.marked(self.lineup, self.first, self.second)
 
-    def comparisons(self, field: Field, *, both_orders: bool = False) -> Comparisons:
+    def comparisons(self, field: Field, *, both_orders: bool = False, thin: bool = True) -> Comparisons:
         """With blank names. A lineup stands for its clips, which keeps matched samples apart."""
         sizes = field.n_models, field.n_tasks, int(self.rater.max(initial=0)) + 1, 1, len(field.task)
         models, tasks, raters, aspects, clips = (("",) * size for size in sizes)
-        thin = not both_orders or is_thin(np.bincount(self.rater, minlength=1).min(), field.pairs.sum())
         blank = np.zeros_like(self.outcome)
         columns = self.first, self.second, self.outcome, field.task[self.lineup], self.rater, blank
         return Comparisons(
-            models, tasks, raters, aspects, clips, *columns, self.lineup, self.lineup, blank > 0, both_orders, thin
+            models,
+            tasks,
+            raters,
+            aspects,
+            clips,
+            *columns,
+            self.lineup,
+            self.lineup,
+            blank > 0,
+            both_orders,
+            thin,
         )
 
-    def tally(self, field: Field, *, both_orders: bool = False) -> Tally:
-        return tally_by_task(self.comparisons(field, both_orders=both_orders))
+    def tally(self, field: Field, *, both_orders: bool = False, thin: bool = True) -> Tally:
+        return tally_by_task(self.comparisons(field, both_orders=both_orders, thin=thin))

@@ -62,31 +62,36 @@ def precision_of(fit: PooledFit, belief: Belief, tally: Tally, field: Field, goa
         return None
     if goal.aim == Aim.TASKS:
         errors = _errors(belief.skill_covariance(slice(None)), field.on_task)[field.on_task].mean()
-        return Precision(Z * ELO_PER_UNIT * errors, SETTLED * errors / (SETTLED_WITHIN_TASKS * fit.task_sd + 1e-9))
+        return Precision(
+            Z * ELO_PER_UNIT * errors, SETTLED * errors / (SETTLED_WITHIN_TASKS * fit.task_sd + 1e-9)
+        )
     aimed = aimed_at(goal, belief.levels, entered)
     reached = ELO_PER_UNIT * fit.uncertainty().margins()[:, aimed].mean()
     least = fit.task_sd * limit[aimed[entered]].mean() * (field.on_task.any(axis=1).sum() >= MIN_TASKS)
-    return Precision(float(reached), float(_errors(belief.covariance, entered)[aimed].mean() / (least + 1e-9)))
+    return Precision(
+        float(reached), float(_errors(belief.covariance, entered)[aimed].mean() / (least + 1e-9))
+    )
 
 
-def stop_for(precision: Precision | None, goal: Goal, *, has_budget: bool) -> Stop | None:
-    """A budget with no target precision is there to be spent."""
+def stop_for(precision: Precision | None, goal: Goal) -> Stop | None:
     if precision is None:
         return None
     if goal.precision is None:
         settled = precision.excess <= SETTLED or precision.reached <= FINE_ENOUGH
-        return Stop.SETTLED if settled and not has_budget else None
+        return Stop.SETTLED if settled else None
     if precision.reached <= goal.precision:
         return Stop.PRECISE
     return Stop.OUT_OF_REACH if goal.aim != Aim.TASKS and precision.excess <= OUT_OF_REACH else None
 
 
 def answers_needed(precision: Precision | None, goal: Goal, answers: int, field: Field) -> int:
-    """A rough forecast of the answers at the stop, taking the answers' part of the variance to fall as 1/n."""
+    """A rough forecast of the answers at the stop, taking their part of the variance to fall as 1/n."""
     if precision is None or precision.excess > 3:
         places = field.on_task.sum(axis=0)
         usual = USUAL[Aim(goal.aim)] * (goal.top if goal.aim == Aim.TOP else 1)
-        return max(answers, round(usual * (places.max() if goal.aim in (Aim.TOP, Aim.MODEL) else places.sum())))
+        return max(
+            answers, round(usual * (places.max() if goal.aim in (Aim.TOP, Aim.MODEL) else places.sum()))
+        )
     target = precision.excess * goal.precision / precision.reached if goal.precision else SETTLED
     floor = goal.aim != Aim.TASKS
     target = max(target, OUT_OF_REACH * floor)

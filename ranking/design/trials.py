@@ -10,8 +10,8 @@ from ranking.design.efficient import Table
 from ranking.design.field import Field, Hand
 from ranking.design.goal import Goal
 from ranking.design.record import Record
-from ranking.scheduling.cold_start import cold_start
 from ranking.scheduling.chance import draw
+from ranking.scheduling.cold_start import cold_start
 from ranking.scheduling.constants import Constants
 from ranking.scheduling.task import Answer, start
 from ranking.world import Panel
@@ -40,7 +40,13 @@ def task_by_task_study(field: Field, annotators: int, oracle: Oracle, seed: int,
 
 
 def efficient_study(
-    field: Field, annotators: int, oracle: Oracle, seed: int, goal: Goal, budget: int | None = None, barred: Mask | None = None,
+    field: Field,
+    annotators: int,
+    oracle: Oracle,
+    seed: int,
+    goal: Goal,
+    budget: int | None = None,
+    barred: Mask | None = None,
 ) -> Record:
     """All annotators work at once: each holds a hand while the others are dealt theirs."""
     rows: list[tuple[int, ...]] = []

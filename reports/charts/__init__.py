@@ -68,6 +68,7 @@ class Panel:
     x_axis: str
     y_axis: str
     mark: tuple[str, float] | None = None
+    log_x: bool = False
 
 
 @dataclass(frozen=True)

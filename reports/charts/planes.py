@@ -92,8 +92,12 @@ def _draw_panel(axes: Axes, panel: Panel, colours: dict[str, str], ink: Ink) -> 
             axes.fill_between(line.x, line.low, line.high, color=shade, alpha=0.15, linewidth=0)
         if not crowded:
             axes.plot(line.x, line.y, "o", color=shade, ms=2.5)
+    if panel.log_x:
+        axes.set_xscale("log")
+        axes.xaxis.set(major_formatter=StrMethodFormatter("{x:,.7g}"), minor_locator=NullLocator())
+    else:
+        axes.xaxis.set_major_locator(MaxNLocator("auto", integer=True))
     axes.autoscale_view()
-    axes.xaxis.set_major_locator(MaxNLocator("auto", integer=True))
     axes.set(xlabel=panel.x_axis, ylabel=panel.y_axis)
     axes.grid()
     mark_level(axes, panel.mark, ink, "left")

@@ -50,7 +50,10 @@ def _is_bulky(table: Table) -> bool:
     return table.download_only and len(table.rows) * len(table.columns) > MOST_CELLS_BEHIND_A_FIGURE
 
 
-def _table_json(table: Table) -> dict[str, Any]:
+def table_rows(table: Table) -> list[dict[str, Any]]:
     keys = _keys(table)
-    rows = [dict(zip(keys, row, strict=True)) for row in _values(table)]
-    return {"title": table.title, "caption": table.caption, "rows": rows}
+    return [dict(zip(keys, row, strict=True)) for row in _values(table)]
+
+
+def _table_json(table: Table) -> dict[str, Any]:
+    return {"title": table.title, "caption": table.caption, "rows": table_rows(table)}

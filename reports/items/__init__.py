@@ -10,6 +10,7 @@ from types import ModuleType
 
 SLICE = ("type", "tag", "aspect")
 VOTES = ("study", "judge", "method", *SLICE)
+PLAIN = ("study", "judge", *SLICE)
 RANKED = (*VOTES, "bootstrap")
 ALL_TASKS = ("study", "judge", "method", "aspect")
 PAIRS = ("study", "judge", *SLICE, "model", "against", "task", "page")
@@ -38,11 +39,14 @@ ITEMS = {item.name: item for item in [
     Item("head-to-head", "Models", "Head to head", (*VOTES, "model", "against"), "Which is better?", True),
     Item("failure-cases", "Models", "Failure cases", ALL_TASKS, "Tasks that rank the models oddly.", True),
     Item("references", "Models", "Outside rankings", (*VOTES, "reference"), "Compare with an arena.", True),
+    Item("corrected", "Models", "Corrected by people", PLAIN, "People's ranking, with the judges' help."),
     Item("judges", "Judges", "Judge leaderboard", VOTES, "Rank the judges by their agreement with a study."),
     Item("judges-by-type", "Judges", "By task type", ALL_TASKS, "The judge leaderboard of each task type."),
     Item("disagreement", "Judges", "Against people", VOTES, "Where judges and people disagree."),
     Item("ensembles", "Judges", "Ensembles", (*VOTES, "budget"), "Combinations of the best seven judges."),
     Item("ablations", "Judges", "Ablations", ALL_TASKS, "Rubric or none, scores, and other estimators."),
+    Item("anchors", "Judges", "Anchors", ("judge", *SLICE), "The models that a new one would meet."),
+    Item("anchor-splits", "Judges", "Anchor experiment", VOTES, "How well anchors place new models."),
     Item("agreement", "People", "Agreement", ("study", *SLICE), "How well a study's annotators agree."),
     Item("convergence", "People", "Convergence", ("study", "task"), "How each annotator's ranking settled."),
     Item("make-up", "Benchmark", "Make-up", (), "The tasks by type and tag, and the prompts' words."),

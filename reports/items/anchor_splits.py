@@ -8,7 +8,7 @@ from ranking.comparisons import Floats
 from ranking.correlation import srcc
 from ranking.design.insertion import ADDED, SPLITS, Trial, split_trials
 from reports import sources
-from reports.data import ProjectData
+from reports.data import NothingToShow, ProjectData
 from reports.document import Column, Document, Kind, Table
 from reports.items import anchors
 from reports.items.references import matched
@@ -19,7 +19,7 @@ Experiment = tuple[list[str], Floats, list[Trial]]  # The pool, its scores from 
 
 
 def in_report(data: ProjectData, options: Options) -> Iterator[Options]:
-    return anchors.in_report(data, options)
+    raise NothingToShow("It takes some hundreds of fits. See its page, or `vidjury results anchor-splits`.")
 
 
 def build(data: ProjectData, options: Options) -> Document:
@@ -33,11 +33,17 @@ def build(data: ProjectData, options: Options) -> Document:
         if len(shared := tuple(sorted(set(human.votes.tasks) & set(chosen.votes.tasks)))) > 1:
             theirs = _experiment(chosen, None if shared == chosen.votes.tasks else shared)
             people = _aligned(human.ordering(shared).by_model, theirs[0])
-            found[Column("people", "People, on their tasks", Kind.RATIO, group="SRCC with")] = _means(theirs[2], people)
+            found[Column("people", "People, on their tasks", Kind.RATIO, group="SRCC with")] = _means(
+                theirs[2], people
+            )
     for name, reference in data.references.items():
         outside = _aligned({model: -entry.rank for model, entry in matched(data, reference).items()}, pool)
         found[Column(f"outside: {name}", name, Kind.RATIO, group="SRCC with")] = _means(trials, outside)
-    columns = [Column("k", "K", Kind.COUNT), Column("judges", "Judges", Kind.COUNT), Column("anchors", "Anchors")]
+    columns = [
+        Column("k", "K", Kind.COUNT),
+        Column("judges", "Judges", Kind.COUNT),
+        Column("anchors", "Anchors"),
+    ]
     rows = [
         [
             *(trial.each, trial.judges, "most reliable" if trial.by_reliability else "by lot", trial.pairs),
@@ -53,7 +59,9 @@ def build(data: ProjectData, options: Options) -> Document:
     table = Table("splits", "Splits", [*columns, Column("pairs", "Pairs", Kind.SHARE), *found], rows, caption)
     summary = f"From {chosen.description}. Method: {chosen.options.method}."
     options = chosen.options.but(study=study)
-    return Document("Anchor experiment", options, summary, (), [table], list(dict.fromkeys(notes)), choices=chosen.choices)
+    return Document(
+        "Anchor experiment", options, summary, (), [table], list(dict.fromkeys(notes)), choices=chosen.choices
+    )
 
 
 def _experiment(chosen: Selection, tasks: tuple[str, ...] | None) -> Experiment:

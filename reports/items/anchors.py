@@ -1,6 +1,7 @@
 """The anchors that a new model would meet, and whether they have gone stale."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from dataclasses import replace
 
 from ranking.design.anchors import FEWEST_JUDGES, Anchors, staleness
 from ranking.design.insertion import Jury
@@ -18,10 +19,13 @@ def in_report(data: ProjectData, options: Options) -> Iterator[Options]:
         yield sources.judges(data, options, data.jury(options.judge, alike=True)).options
 
 
-def jury_of(chosen: Selection) -> Jury:
+def jury_of(chosen: Selection, tasks: Collection[str] | None = None) -> Jury:
     if chosen.gives_scores or not chosen.votes.names_tasks:
         raise NothingToShow("Anchors need judges that compare pairs, on tasks that are named.")
-    return Jury(chosen.votes, resolve(chosen.options.method or Method.POOLED, names_tasks=True, judges=True))
+    return Jury(
+        replace(chosen.votes_on(tasks), thin=False),
+        resolve(chosen.options.method or Method.POOLED, names_tasks=True, judges=True),
+    )
 
 
 def build(data: ProjectData, options: Options) -> Document:

@@ -48,13 +48,19 @@ def build(data: ProjectData, options: Options) -> Document:
         for i in order
     ]
     columns = [RANK, MODEL, ELO, Column("rank_range", "Rank range")]
-    columns += [Column("people", "People alone", Kind.ELO, True), Column("judges_rank", "Judges' rank", Kind.RANK)]
+    columns += [
+        Column("people", "People alone", Kind.ELO, True),
+        Column("judges_rank", "Judges' rank", Kind.RANK),
+    ]
     caption = (
         "The 95% intervals are for people's own ranking on tasks like these, whatever the judges' bias. "
         "The judge leaderboard never uses these scores."
     )
     table = Table("models", "Models", columns, rows, caption)
-    both = [series("Corrected", [corrected[i] for i in order]), series("People alone", [alone[i] for i in order])]
+    both = [
+        series("Corrected", [corrected[i] for i in order]),
+        series("People alone", [alone[i] for i in order]),
+    ]
     plot = Intervals([found.models[i] for i in order], both, "Elo, with 95% interval")
     known = _is_random_sample(human, found)
     return Document(
@@ -63,7 +69,9 @@ def build(data: ProjectData, options: Options) -> Document:
         f"From {human.description} on {counted(len(found.sampled), 'task')}, and {jury.source} on "
         f"{found.tasks:,}. Method: prediction-powered inference on the pooled fit.",
         [
-            Fact("worth", "As precise as people on this many tasks", Cell(found.worth * len(human.votes.tasks))),
+            Fact(
+                "worth", "As precise as people on this many tasks", Cell(found.worth * len(human.votes.tasks))
+            ),
             Fact("weight", "Weight of the judges", Cell(found.weight), Kind.RATIO),
         ],
         [table, Figure("intervals", "With and without the judges", plot)],

@@ -90,6 +90,11 @@ def _people(chosen: Selection, study: Study) -> Iterator[str]:
             f"every {c.refit_every} votes, agreed above "
             f"SRCC {c.stop_srcc:g} with a mean σ of at most {c.stop_sigma:g}, or when no pair was left."
         )
+    elif votes.thin:
+        yield (
+            "All annotators shared one posterior, and each was dealt the pairs expected to narrow it most, "
+            "but for a few random ones that two annotators both saw. The fit used expectation propagation."
+        )
     elif not study.imported:
         yield f"Pairs were chosen by the protocol {study.protocol}."
     if excluded := study.annotators.filter(excluded=True).count():
@@ -98,7 +103,8 @@ def _people(chosen: Selection, study: Study) -> Iterator[str]:
         yield "Krippendorff's α is undefined for these votes."
     else:
         alpha, low, high = (show(value, Kind.RATIO) for value in (found.alpha, found.ci_low, found.ci_high))
-        units = counted(found.units, f"{'cold-start' if votes.cold_start.any() else 'shared'} pair")
+        kind = "random, shared" if votes.thin else "cold-start" if votes.cold_start.any() else "shared"
+        units = counted(found.units, f"{kind} pair")
         yield f"Krippendorff's nominal α was {alpha} (95% interval {low} to {high}) over {units}."
 
 

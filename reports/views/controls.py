@@ -54,7 +54,8 @@ def menu(project: Project, current: str, options: Options) -> list[Entry]:
         if item.section
     ]
     share = reverse("reports:share", args=[project.pk])
-    return [*entries, Entry("Report and publish", share, current == "share", "Share")]
+    planner = Entry("Planner", reverse("reports:planner", args=[project.pk]), current == "planner", "Plan")
+    return [*entries, planner, Entry("Report and publish", share, current == "share", "Share")]
 
 
 def sources(data: ProjectData, item: Item, options: Options) -> list[Entry]:

@@ -30,7 +30,10 @@ class Files(Places):
 
     def downloads(self, block: Table | Figure) -> Sequence[tuple[str, str]]:
         return [
-            (format, f"{reverse('reports:planner-file', args=[self.project.pk, block.name, format])}?{self.query}")
+            (
+                format,
+                f"{reverse('reports:planner-file', args=[self.project.pk, block.name, format])}?{self.query}",
+            )
             for format in formats_of(block)
         ]
 
@@ -62,9 +65,9 @@ def download(request: HttpRequest, project: Project, name: str, format: str) -> 
 
 @project_view()
 def chart(request: HttpRequest, project: Project, name: str) -> HttpResponse:
-    from reports.charts.files import chart_file
+    from reports.charts.files import figure_file
 
     for figure in PlannerForm(project, request.GET).document().figures:
         if figure.name == name:
-            return HttpResponse(chart_file(figure.chart, "svg", dark=True), CONTENT_TYPES["svg"])
+            return HttpResponse(figure_file(figure, "svg", dark=True), CONTENT_TYPES["svg"])
     raise Http404

@@ -52,18 +52,31 @@ class Scene:
         judge = add_judge(name or f"judge-{index + 1:02}", model=f"openai:simulated-{index}", **settings)
         calls = [f"{judge.pk}-{reply}" for reply in REPLIES]
         Call.objects.bulk_create(
-            Call(key=key, state=CallState.ANSWERED, text=text) for key, text in zip(calls, REPLIES, strict=True)
+            Call(key=key, state=CallState.ANSWERED, text=text)
+            for key, text in zip(calls, REPLIES, strict=True)
         )
         task, a, b = np.nonzero(np.tile(~np.eye(len(self.models), dtype=bool), (len(self.tasks), 1, 1)))
         outcome, cost = self.world.judges.answer(index, task, a, b, self.rng), 0.02 / 1.5**index
         columns = (task, self.clips[task, a], self.clips[task, b], outcome)
         rows = [
-            (self.project.pk, judge.pk, calls[won], self.tasks[t].brief_id, first, second, WINNERS[won], cost, "")
+            (
+                self.project.pk,
+                judge.pk,
+                calls[won],
+                self.tasks[t].brief_id,
+                first,
+                second,
+                WINNERS[won],
+                cost,
+                "",
+            )
             for t, first, second, won in zip(*(column.tolist() for column in columns), strict=True)
         ]
         names = "project_id, judge_id, call_id, brief_id, clip_a_id, clip_b_id, winner, cost, aspect"
         with transaction.atomic(), connection.cursor() as cursor:
-            cursor.executemany(f"INSERT INTO {Verdict._meta.db_table} ({names}) VALUES ({', '.join(['%s'] * 9)})", rows)
+            cursor.executemany(
+                f"INSERT INTO {Verdict._meta.db_table} ({names}) VALUES ({', '.join(['%s'] * 9)})", rows
+            )
         return judge
 
     def scorer(self, name="scorer"):

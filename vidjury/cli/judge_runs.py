@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from judging.plans import Plan
 
 commands = typer.Typer()
+MANY_CALLS = 2_000
 RunId = Annotated[int, typer.Argument(metavar="RUN", help="Its number in `vidjury judge runs`.")]
 
 
@@ -53,7 +54,15 @@ def _plan_text(plan: "Plan") -> str:
                 f"  with {choice.choice}: {choice.input_tokens:,} tokens in, cost {dollars(choice.cost)}"
             )
         lines += (f"  It {text}." for text in each.notes)
-    return "\n".join([*lines, *plan.notes, f"In all: {'about ' * bool(plan.later_calls)}{plan.calls:,} calls. Cost: {dollars(plan.cost)}"])
+    if plan.spec["design"] == "full" and plan.calls > MANY_CALLS:
+        lines.append("--design adaptive ranks the models with far fewer calls, and anchors adds new ones.")
+    return "\n".join(
+        [
+            *lines,
+            *plan.notes,
+            f"In all: {'about ' * bool(plan.later_calls)}{plan.calls:,} calls. Cost: {dollars(plan.cost)}",
+        ]
+    )
 
 
 def _show_run(run: "Run", format: Format) -> None:

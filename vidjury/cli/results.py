@@ -21,9 +21,13 @@ commands.add_typer(results, name="results")
 commands.add_typer(sharing.commands)
 
 
-def _print(document: "Document") -> None:
+def print_document(document: "Document", format: Format) -> None:
     from reports.document import Table, Text
+    from reports.formats.data import document_json
 
+    if format is Format.JSON:
+        print_json(document_json(document))
+        return
     print(f"{document.title}\n{document.summary}\n")
     for fact in document.facts:
         print(f"{fact.label}: {fact.cell.text(fact.kind)}")
@@ -47,14 +51,9 @@ def _command(item: Item) -> Callable[..., None]:
     def show(project: ProjectName, format: FormatOption = Format.TEXT, **options: Any) -> None:
         opened = start_in(project)
         from reports.data import ProjectData
-        from reports.formats.data import document_json
         from reports.results import result
 
-        document = result(ProjectData(opened), item, Options.of(options))
-        if format is Format.JSON:
-            print_json(document_json(document))
-        else:
-            _print(document)
+        print_document(result(ProjectData(opened), item, Options.of(options)), format)
 
     return show
 

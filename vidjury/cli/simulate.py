@@ -23,7 +23,9 @@ def simulate(
     judges: int = Scenario.judges,
     seconds: Annotated[float, typer.Option(help="For one vote.")] = Scenario.seconds,
     hourly_rate: Annotated[float, typer.Option(metavar="USD", help="Of an expert.")] = Scenario.hourly_rate,
-    call_price: Annotated[float, typer.Option(metavar="USD", help="Of a judge's call.")] = Scenario.call_price,
+    call_price: Annotated[
+        float, typer.Option(metavar="USD", help="Of a judge's call.")
+    ] = Scenario.call_price,
     pilot: Annotated[Path | None, typer.Option(metavar="FILE", help="Votes that show the spreads.")] = None,
     aspect: AspectOption = None,
     column: ColumnOption = None,

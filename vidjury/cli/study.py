@@ -99,6 +99,8 @@ def create(
             name.strip(): value for name, _, value in (text.partition("=") for text in constant or [])
         },
     )
+    if created.protocol != "efficient":
+        note("--protocol efficient needs far fewer votes. `vidjury simulate` shows what each would take.")
     _describe(created, format)
 
 

@@ -1,0 +1,122 @@
+"""The schedulers, with simulated raters."""
+
+from collections import Counter
+
+import numpy as np
+import pytest
+
+from ranking.design.adaptive import next_round
+from ranking.design.belief import belief_of
+from ranking.design.efficient import Table
+from ranking.design.field import Field
+from ranking.design.gains import level_gains
+from ranking.design.goal import Aim, Goal
+from ranking.design.overlap import set_aside
+from ranking.design.record import Record
+from ranking.design.shares import judge_shares
+from ranking.design.stopping import Stop
+from ranking.design.trials import adaptive_run, efficient_study, oracle_of
+from ranking.pooled import fit_pooled
+from ranking.tally import tally_by_task
+from ranking.world import WorldSettings, make_world
+
+WORLD, FIELD = make_world(0, WorldSettings(8, 20)), Field.complete(20, 8)
+
+
+def study(goal=None, budget=None, field=FIELD, annotators=3):
+    return efficient_study(field, annotators, oracle_of(WORLD.annotators, 0), 0, goal or Goal(), budget)
+
+
+def table(votes, goal):
+    return Table(FIELD, goal, None, 0, votes, [])
+
+
+def test_the_belief_is_the_fits_posterior_and_a_gain_is_what_an_answer_takes_off_it():
+    fit = fit_pooled(tally_by_task(WORLD.votes(0, rounds=2)))
+    belief, centring = belief_of(fit), np.eye(8) - 1 / 8
+    means, covariance, _ = fit.task_posterior(3)
+    assert belief.means[3] == pytest.approx(means)
+    assert centring @ belief.skill_covariance(3) @ centring == pytest.approx(
+        centring @ covariance @ centring, abs=0.01
+    )
+    gain, before = level_gains(belief, 3, centring)[1, 5], np.trace(centring @ belief.covariance)
+    belief.expect(3, 1, 5)
+    assert before - np.trace(centring @ belief.covariance) == pytest.approx(gain)
+    assert level_gains(belief, 3, centring)[1, 5] < gain
+
+
+def test_a_budget_is_spent_exactly_over_all_tasks_and_only_the_overlap_is_shared():
+    votes, aside = study(budget=200), set_aside(FIELD, 0).pairs
+    assert (len(votes), len(set(votes.lineup))) == (200, 20)
+    assert len(set(zip(votes.rater, votes.lineup, votes.first, votes.second, strict=True))) == 200
+    overlap = votes.select(aside[votes.lineup, votes.first, votes.second])
+    readers = Counter(zip(overlap.lineup, overlap.first, overlap.second, strict=True))
+    assert 15 <= len(overlap) <= 30
+    assert list(readers.values()).count(2) >= len(readers) - 3
+
+
+def test_hands_that_are_out_at_once_share_no_chosen_pair():
+    dealing, nothing = table(Record.of([]), Goal()), np.zeros_like(FIELD.pairs)
+    had_overlap = set_aside(FIELD, 0).pairs
+    hands = [dealing.deal(had_overlap, nothing) for _ in range(60)]
+    pairs = [(hand.lineup, pair) for hand in hands for pair in hand.pairs]
+    assert len(set(pairs)) == len(pairs) > 150
+
+
+def test_it_stops_at_the_precision_and_says_when_that_is_out_of_reach():
+    rough, fine, default = Goal(precision=260), Goal(precision=5), Goal()
+    votes = {goal: study(goal) for goal in (rough, default, fine)}
+    assert len(votes[rough]) < len(votes[default]) < len(votes[fine])
+    assert table(votes[rough], rough).dealer.precision.reached <= 260
+    assert table(votes[default], default).stop == Stop.SETTLED
+    assert table(study(fine, annotators=5), fine).stop == Stop.OUT_OF_REACH
+
+
+def test_an_aim_draws_the_votes():
+    def share(votes, models):
+        return (np.isin(votes.first, models) | np.isin(votes.second, models)).mean()
+
+    best = np.argsort(WORLD.skills.mean(axis=0))[-2:]
+    assert share(study(Goal(Aim.MODEL, model=2), 200), [2]) > 0.5
+    assert share(study(Goal(Aim.TOP, top=2), 300), best) > 1.3 * share(study(budget=300), best)
+
+
+def test_models_with_missing_clips_and_parts_that_never_meet_still_end():
+    present = np.ones((20, 8), bool)
+    present[:10, :4] = present[10:, 4:] = present[:, 7] = present[0] = False
+    votes = study(field=Field(present, np.arange(20)))
+    assert present[votes.lineup, votes.first].all()
+    assert present[votes.lineup, votes.second].all()
+    assert 0 < len(votes) <= 3 * (9 * 3 + 10 * 6)
+
+
+def test_a_round_ends_with_the_pair_that_passes_the_budget():
+    chosen = next_round(FIELD, Goal(), Record.of([]), np.array([1.0, 1.0]), 0, budget_left=25.5)
+    assert sum(len(hand.pairs) for hands in chosen.hands for hand in hands) == 26
+
+
+def test_judges_stop_well_short_of_a_full_run_with_its_ranking():
+    world, field = make_world(0, WorldSettings(12, 20)), Field.complete(20, 12)
+    *_, verdicts = adaptive_run(field, np.ones(3), oracle_of(world.judges, 0), 0, Goal())
+    full = world.verdicts(0)
+    scores = (fit_pooled(t).scores for t in (verdicts.tally(field, both_orders=True), tally_by_task(full)))
+    assert len(verdicts) < 0.4 * len(full)
+    assert np.corrcoef(*scores)[0, 1] > 0.98
+
+
+def test_a_dear_or_careless_judge_is_asked_less_unless_it_ranks_differently():
+    def shares(costs, change=lambda views: None):
+        world = make_world(0, WorldSettings(8, 40))
+        change(world.judges.views)
+        v = world.verdicts(0, rounds=2)
+        return judge_shares(
+            Field.complete(40, 8), Record(v.rater, v.task, v.first, v.second, v.outcome), costs
+        )
+
+    def disagree(views):
+        views[2] += 2 * np.array([1, -1] * 4)
+
+    assert shares(np.ones(3)) == pytest.approx(1 / 3, abs=0.12)
+    assert shares(np.array([1, 1, 10]))[2] < 0.1
+    assert shares(np.ones(3), lambda views: views[2].fill(0))[2] < 0.1
+    assert shares(np.array([1, 1, 10]), disagree)[2] > 0.22

@@ -1,0 +1,172 @@
+"""Protocol `efficient` keeps the promises of the others."""
+
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+
+from annotation import dealing, plans, turns
+from annotation.exports import export_csv
+from annotation.models import Vote
+from annotation.people import change_annotator
+from annotation.precision import nearness
+from annotation.records import study_votes
+from annotation.screens import screen
+from annotation.studies import change_study
+from annotation.voting import cast_vote, next_turn
+from catalog import editing
+from catalog.files.comparisons import to_comparisons
+from ranking.agreement import agreement
+from tests.support.catalog import fill_project
+from tests.support.results import Scene
+from tests.support.studies import Voter
+
+
+def restart():
+    for cache in (turns._slot, plans.plan_of, dealing.shared_of):
+        cache.cache_clear()
+
+
+def pairs_of(voter):
+    rows = voter.annotator.assignments.filter(vote__isnull=False, vote__undo__isnull=True)
+    return [frozenset(clips) for clips in rows.values_list("left_clip", "right_clip")]
+
+
+def finish_together(voters):
+    while working := [voter for voter in voters if not voter.shown.get("done")]:
+        for voter in working:
+            voter.vote()
+
+
+def test_annotators_share_a_budget_and_alpha_uses_the_overlap_alone(make_study):
+    study = make_study(vote_budget=60)
+    voters = [Voter(study, f"expert-{number}") for number in (1, 2, 3)]
+    finish_together(voters)
+    votes = study_votes(study)
+    assert (len(votes), nearness(study).stop) == (60, "budget")
+    assert all(len(set(pairs_of(voter))) == len(pairs_of(voter)) > 10 for voter in voters)
+    assert 15 < (votes["winner"] == "model_a").sum() < 45  # The sides are random.
+    overlap = votes.filter(phase="overlap")
+    found = agreement(to_comparisons(votes))
+    assert 0 < found.units == agreement(to_comparisons(overlap)).units
+    assert f"{len(overlap)} votes of the random overlap" in found.notes[0]
+    change_study(study, vote_budget=70)
+    voters[0].next()
+    assert voters[0].finish() == 10
+
+
+def test_the_preloaded_pair_is_the_next_one_also_across_restarts(make_study):
+    annotator = Voter(make_study()).annotator
+    shown = screen(next_turn(annotator))
+    for step in range(25):
+        choice = ("left", "tie", "skip", "right")[step % 4]
+        promised = shown.upcoming[choice]
+        if step % 3 == 0:
+            restart()
+            assert screen(next_turn(annotator)) == shown
+        shown = screen(cast_vote(annotator, shown.pair.assignment, choice))
+        assert shown.pair == promised
+
+
+def test_an_undone_pair_is_asked_again_and_a_resent_vote_is_stored_once(make_study):
+    study = make_study(vote_budget=12)
+    voter = Voter(study)
+    for _ in range(4):
+        before, answered = voter.shown, voter.vote("left")
+        assert voter.post("votes", answered, choice="left").status_code == 200
+        assert voter.post("undo", answered).status_code == 200
+        assert (voter.shown["left"], voter.shown["right"]) == (before["left"], before["right"])
+        voter.vote()
+    voter.finish()
+    assert (len(study_votes(study)), len(set(pairs_of(voter))), Vote.objects.count()) == (12, 12, 16)
+
+
+def test_an_excluded_annotators_votes_are_made_up_for(make_study):
+    study = make_study(vote_budget=20)
+    careless = Voter(study, "careless")
+    assert careless.finish("left") == 20
+    other = Voter(study)
+    assert other.shown["done"]
+    change_annotator(careless.annotator, excluded=True)
+    other.next()
+    assert other.finish() == nearness(study).votes == 20
+
+
+def test_an_abandoned_hand_frees_its_part_of_the_budget(make_study):
+    study = make_study(vote_budget=15)
+    Voter(study, "walks-away")
+    voter = Voter(study)
+    assert voter.finish() < 15
+    study.hands.update(created=timezone.now() - timedelta(hours=2))
+    voter.next()
+    voter.finish()
+    assert len(study_votes(study)) == 15
+
+
+def test_a_small_study_ends_with_its_pairs_and_a_broken_clip_is_not_shown_again(make_study):
+    voter = Voter(make_study(models=4, tasks=2))
+    broken = voter.row.left_clip_id
+    voter.vote("broken_left")
+    assert voter.finish() == 6 + 3
+    assert sum(broken in pair for pair in pairs_of(voter)) == 1
+
+
+def test_matched_samples_and_a_share_of_the_tasks(make_study):
+    study = make_study(models=3, tasks=4, samples=2, sampling="matched", tasks_each=1)
+    voters = [Voter(study, name) for name in "ab"]
+    assert [voter.finish() for voter in voters] == [6, 6]
+    assert study_votes(study).select("rater", "task").n_unique() == study_votes(study)["task"].n_unique() == 2
+
+
+def test_models_may_join_be_hidden_and_be_merged_midway(make_study, project):
+    study = make_study(models=5, tasks=6, vote_budget=60)
+    voter, models = Voter(study), make_study.filled.models
+    change_study(study, models=models[:4])
+    voter.next()
+    for _ in range(12):
+        voter.vote()
+    editing.set_hidden(models[0], True)
+    editing.merge_model(models[2], models[1])
+    change_study(study, models=models, aim="model", aim_model=models[4])
+    voter.vote()
+    seen = Vote.objects.count()
+    assert voter.finish() > 6
+    later = study.assignments.filter(position__gt=seen).values_list("left_model", "right_model")
+    assert {pk for pair in later for pk in pair} >= {models[4].pk}
+    assert models[0].pk not in {pk for pair in later for pk in pair}
+
+
+def test_it_stops_by_itself_and_an_export_ranks_to_the_same_numbers(project, cli, tmp_path):
+    study = Scene(project, models=8, tasks=15, annotators=2).study(protocol="efficient")
+    restart()
+    status = cli("study", "status", project.name, "experts", "--format", "json").json()["precision"]
+    assert status["stop"] == "settled"
+    assert status["votes"] < 2 * 15 * 28
+    (tmp_path / "votes.csv").write_text(export_csv(study, False))
+    board = cli("leaderboard", project.name, "--study", "experts", "--format", "json").json()
+    assert cli("rank", tmp_path / "votes.csv", "--format", "json").json()["models"] == board["models"]
+    reach = sum(row["ci_high"] - row["ci_low"] for row in board["models"]) / 16
+    assert status["precision"] == pytest.approx(reach, rel=0.02)
+
+
+def test_the_goal_is_set_by_command_and_api_and_mistakes_are_named(project, cli, api):
+    models = fill_project(project, 4, 2).models
+    create = ("study", "create", project.name, "main", "--format", "json")
+    assert "need the protocol efficient" in cli(*create, "--budget", 9).stderr
+    assert "Name the model" in cli(*create, "--protocol", "efficient", "--aim", "model").stderr
+    assert "above zero" in cli(*create, "--protocol", "efficient", "--precision", "nan").stderr
+    made = cli(*create, "--protocol", "efficient", "--top", 2, "--precision", 80).json()
+    assert (made["aim"], made["top"], made["precision"]) == ("top", 2, 80)
+    changed = cli(
+        "study", "aim", project.name, "main", "--aim-model", models[1].name, "--format", "json"
+    ).json()
+    assert (changed["aim"], changed["aim_model"], changed["precision"]) == ("model", models[1].pk, None)
+    url = f"/api/v1/projects/{project.pk}/studies/{made['id']}"
+    assert api.patch(url, {"aim_model": 10**6}, format="json").status_code == 400
+    assert api.patch(url, {"vote_budget": 5}, format="json").json()["vote_budget"] == 5
+    assert api.get(f"{url}/precision").json() == {
+        "votes": 0,
+        "votes_needed": 5,
+        "precision": None,
+        "stop": None,
+    }
