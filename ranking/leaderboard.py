@@ -58,9 +58,12 @@ def leaderboard(
     unranked = tuple(sorted(set(comparisons.models) - {standing.model for standing in standings}))
     notes += fit_notes(comparisons, evidence, groups, unranked)
     if names_tasks and not beside:
-        notes.append(
-            f"The paper's score (`{paper}`) is not shown: too few votes link the models within each task."
+        why = (
+            "this design finishes no task"
+            if comparisons.thin
+            else "too few votes link the models within each task"
         )
+        notes.append(f"The paper's score (`{paper}`) is not shown: {why}.")
     scopes = dict.fromkeys(group.intervals.scope for group in groups)
     explained = [scope_note(scope, names_tasks=names_tasks) for scope in scopes]
     if len(scopes) > 1:
@@ -89,9 +92,9 @@ def _paper_fits(
     fits: list[tuple[Ints, Fit]],
 ) -> list[tuple[Ints, Fit]]:
     """The paper's score for the same groups, or nothing where it would not mean anything."""
-    if not comparisons.names_tasks:
+    if not comparisons.names_tasks or comparisons.thin:
         return []
-    same_tally = evidence.method in (Method.POOLED, Method.FLAT) and not comparisons.thin
+    same_tally = evidence.method in (Method.POOLED, Method.FLAT)
     by_task = replace(evidence, method=Method.RAVEN) if same_tally else gather(comparisons, Method.RAVEN)
     if not all(cell_graphs(by_task.tally.among(models))[1].all() for models, _ in fits):
         return []

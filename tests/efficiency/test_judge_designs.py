@@ -43,11 +43,11 @@ def test_a_new_model_meets_five_anchors_once(project, server, cli, owner_client)
 
 
 def test_too_many_added_models_make_the_anchors_stale(project, server):
-    models, judge = fill_project(project, 5, 1, distinct=True).models, judge_at(server)
-    run(project, judge, scope=Scope(models=[model.pk for model in models[:3]]))
+    models, judge = fill_project(project, 9, 1, distinct=True).models, judge_at(server)
+    run(project, judge, scope=Scope(models=[model.pk for model in models[:6]]))
     assert "gone stale" in plan(project, judge, scope=ANCHORS).notes[-1]
     assert "gone stale" in run(project, judge, scope=ANCHORS).message
-    assert plan(project, judge).calls == 2
+    assert plan(project, judge).calls == 72 - 30 - 30
 
 
 def test_adaptive_keeps_its_budget_goes_on_and_never_pays_twice(project, server, cli):

@@ -53,5 +53,3 @@ def test_the_other_methods_keep_to_their_definitions():
     for method in (Method.RAVEN, Method.FLAT):
         plain, thin = (gather(replace(verdicts, thin=thin), method).fit().scores for thin in (False, True))
         assert thin.tolist() == plain.tolist()
-    plain, thin = (leaderboard(replace(verdicts, thin=thin)) for thin in (False, True))
-    assert [thin[model].paper_elo for model in plain.models] == [row.paper_elo for row in plain.standings]
