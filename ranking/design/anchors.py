@@ -83,7 +83,7 @@ def staleness(anchors: Anchors, scores: Floats, names: Sequence[str], joining: i
     for number, tier in enumerate(_tiers(scores[ranked]), 1):
         members = ranked[tier].tolist()
         newcomers = [names[model] for model in members if model in added]
-        if 2 * len(newcomers) >= len(members) > 1 and not set(members) & set(anchors.on()):
+        if 2 * len(newcomers) > len(members) > 1 and not set(members) & set(anchors.on()):
             reasons.append(f"today's tier {number}, with {listed(newcomers)}, has no anchor")
     advice = "A full run renews them, and pays only for the missing pairs."
     return f"The anchors have gone stale: {'; '.join(reasons)}. {advice}" if reasons else ""

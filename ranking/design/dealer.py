@@ -32,7 +32,7 @@ class Dealer:
         self._looks = np.zeros((field.n_tasks, field.n_models))
         for side in (tally.low, tally.high):
             np.add.at(self._looks, (tally.cell, side), tally.judged)
-        self._stakes = stakes(goal, self._belief, field.on_task.any(axis=0))
+        self._stakes = stakes(goal, self._belief, field.on_task, self.fit.task_sd)
         # Equal gains, as before any vote, are settled by lot.
         lots = np.random.default_rng([seed, len(tally.cell)]).random(field.pairs.shape, np.float32)
         self._lots = field.pairs * (1 + lots / 1000)

@@ -19,13 +19,17 @@ def aimed_at(goal: Goal, levels: Floats, entered: Mask) -> Mask:
     return entered
 
 
-def stakes(goal: Goal, belief: Belief, entered: Mask) -> Floats:
+def stakes(goal: Goal, belief: Belief, on_task: Mask, task_sd: float) -> Floats:
     """The matrix whose product with the levels' covariance has the trace that is to shrink."""
+    entered = on_task.any(axis=0)
     aimed = aimed_at(goal, belief.levels, entered)
     weights = aimed.astype(np.float64)
     if goal.aim == Aim.TOP:
         last = np.flatnonzero(aimed)[belief.levels[aimed].argmin()]
-        behind = (belief.levels[last] - belief.levels) ** 2 / (of_gaps(belief.covariance)[last] + 1e-12)
+        # A model contends as far as answers can still move it. The spread between tasks will stay.
+        stays, doubt = task_sd**2 / np.maximum(on_task.sum(axis=0), 1), of_gaps(belief.covariance)[last]
+        movable = np.maximum(doubt - stays - stays[last], doubt / 20) + 1e-12
+        behind = (belief.levels[last] - belief.levels) ** 2 / movable
         weights = np.maximum(weights, entered * np.maximum(np.exp(-behind / (2 * DOUBT**2)), ALSO_RAN))
     centring = np.eye(len(weights)) - entered / entered.sum()
     return centring.T * weights @ centring

@@ -37,7 +37,7 @@ def test_anchors_go_stale_when_new_models_fill_a_tier():
     anchors, names = Anchors([[0, 1], [2, 3], [4, 5], [6, 7], [8, 9]], 1, None), list("abcdefghijkl")
     pool = -np.arange(10.0)
     assert staleness(anchors, np.append(pool, [-4.5, np.nan]), names) == ""
-    assert "tier 1, with k and l, has no anchor" in staleness(
+    assert "tier 1, with k, l, has no anchor" in staleness(
         Anchors([t[::-1] for t in anchors.tiers], 1, None), np.append(pool, [2, 1]), names
     )
 

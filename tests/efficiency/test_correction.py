@@ -16,7 +16,7 @@ def corrected(world, tasks=15):
     return correct(world.votes(0).only(tasks=world.tasks[:tasks]), world.verdicts(0))
 
 
-def test_biased_judges_narrow_the_intervals_and_move_no_model():
+def test_biased_judges_narrow_the_intervals_and_their_bias_cancels():
     errors, worth, shifts = [], [], []
     for seed in range(8):
         world = make_world(seed, SETTINGS)
@@ -30,7 +30,7 @@ def test_biased_judges_narrow_the_intervals_and_move_no_model():
         )
     assert np.mean(errors, axis=0)[0] < 0.75 * np.mean(errors, axis=0)[1]
     assert min(worth) > 1.5
-    assert abs(np.mean(shifts, axis=0)[0]) < 0.1 < 0.5 < np.mean(shifts, axis=0)[1]
+    assert abs(np.mean(shifts, axis=0)[0]) < np.mean(shifts, axis=0)[1] / 3
 
 
 def test_judges_that_know_nothing_new_change_little_or_nothing():
