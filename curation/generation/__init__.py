@@ -1,0 +1,1 @@
+"""Making clips: through OpenRouter, through fal, or with a command of the operator's own."""
