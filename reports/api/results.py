@@ -10,6 +10,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounts.api.base import ProjectAPIView
+from catalog.api.media import MediaView
 from reports.formats.data import document_json
 from reports.formats.files import CONTENT_TYPES
 from reports.items import ITEMS, Item
@@ -71,7 +72,7 @@ def result_view(item: Item) -> Any:
     return Result.as_view()
 
 
-class ResultFile(ProjectAPIView):
+class ResultFile(MediaView):
     """A table as `csv` or `tex`, or a figure as `svg` or `pdf`, by its name in the result."""
 
     @extend_schema(

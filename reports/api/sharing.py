@@ -12,6 +12,7 @@ from rest_framework.response import Response
 
 from accounts.api.base import ProjectAPIView
 from accounts.models import Role
+from catalog.api.media import MediaView
 from reports.builds import request_build
 from reports.items import RANKED, WHOLE_REPORT
 from reports.models import Build, Publication
@@ -69,7 +70,7 @@ class Reports(mixins.ListModelMixin, ProjectAPIView):
         return Response(ReportSerializer(build).data, 202)
 
 
-class ReportZip(ProjectAPIView):
+class ReportZip(MediaView):
     @extend_schema(responses={(200, "application/zip"): OpenApiTypes.BINARY})
     def get(self, request: Request, project_id: int, report_id: int) -> HttpResponseBase:
         return zip_response(self.project, report_id)

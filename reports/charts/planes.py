@@ -33,6 +33,8 @@ def draw_scatter(chart: Scatter, ink: Ink) -> Figure:
         axes.set_xscale("log")
         axes.xaxis.set(major_locator=LogLocator(subs=(1, 3)), minor_locator=NullLocator())
         axes.xaxis.set_major_formatter(StrMethodFormatter("{x:g}"))
+    elif min(x.values) >= 0:  # An amount starts at zero.
+        axes.set_xlim(*np.multiply([-0.03, 1.15], max(x.values) or 1))
     if chart.ranks:
         last = max(*x.values, *y.values)
         ticks = [1, *(t for t in MaxNLocator(integer=True).tick_values(0, last) if 1 < t <= last)]

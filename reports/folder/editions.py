@@ -71,11 +71,5 @@ def _key(item: Item, options: Options) -> Link:
 
 def _label(item: Item, options: Options) -> str:
     source = options.study or "judges" * bool(options.judge) * item.either
-    parts = [
-        source,
-        options.type.upper(),
-        options.aspect,
-        options.reference,
-        options.model * (item.name == "model"),
-    ]
-    return ", ".join(filter(None, parts))
+    details = ", ".join(filter(None, [options.type.upper(), options.aspect, options.reference]))
+    return options.model or (f"{source} ({details})" if source and details else source or details)

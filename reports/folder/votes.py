@@ -72,8 +72,8 @@ class DataFiles:
                 scores = answers.rename({"clip": "video"}).sort(pl.all())
                 yield self._imported("scores", judge.name), frame_csv(scores).encode()
         for name, reference in data.references.items():
-            if len(rows := [(model, entry.rank) for model, entry in matched(data, reference).items()]) > 1:
-                yield self._imported("reference", name), write_csv(["model", "rank"], rows[::-1]).encode()
+            if len(ranks := [(model, entry.rank) for model, entry in matched(data, reference).items()]) > 1:
+                yield self._imported("reference", name), write_csv(["model", "rank"], ranks[::-1]).encode()
 
     def _imported(self, kind: str, name: str, *flags: str) -> str:
         path = f"data/{self.stems.new(kind, name)}.csv"

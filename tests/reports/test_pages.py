@@ -75,6 +75,17 @@ def test_a_mistake_in_the_options_is_named(owner_client, project, small, item, q
     assert message in page.text
 
 
+def test_the_api_gives_what_the_page_does(project, small, api, ask):
+    small.study(limit=12)
+    address = f"/api/v1/projects/{project.pk}/results/leaderboard"
+    assert api.get(address, {"tag": ["D=0", "D=1"]}).json() == ask("leaderboard", tag=["D=0", "D=1"])
+    assert api.get(f"{address}/models.csv", headers={"Accept": "text/csv"}).text.startswith(
+        "group,rank,model,"
+    )
+    assert api.get(f"{address}/models.svg").status_code == 404
+    assert "no study named" in api.get(address, {"study": "none"}).json()["detail"]
+
+
 def test_results_are_closed_to_outsiders(client, project, small):
     small.study(limit=3)
     addresses = [url(project, "leaderboard"), reverse("reports:json", args=[project.pk, "leaderboard"])]

@@ -14,6 +14,7 @@ from catalog.editing import rename
 from reports.charts.canvas import fitted
 from reports.formats.latex import PACKAGES, escape
 
+pytestmark = pytest.mark.filterwarnings("ignore:Glyph")
 NAMES = ["<script>alert(1)</script>", "=1+1", r"[x] $\input{/none}$ 9% & #_^~", "可灵 Façade Ωμέγα 🎬"]
 
 
@@ -68,7 +69,6 @@ def test_in_latex(download, tmp_path):
         assert text in printed
 
 
-@pytest.mark.filterwarnings("ignore:Glyph")
 @given(st.lists(st.text(max_size=80).map(("checkpoint-" * 4).__add__), max_size=4, unique=True))
 def test_long_labels_stay_distinct_and_fit_for_xml(labels):
     short = fitted(labels)

@@ -1,4 +1,3 @@
-import os
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandParser
@@ -15,6 +14,5 @@ class Command(BaseCommand):
         parser.add_argument("build", type=int)
 
     def handle(self, *args: Any, **options: Any) -> None:
-        if hasattr(os, "nice"):
-            os.nice(10)  # Votes come first.
+        # Not at a low priority: on SQLite, a starved reader holds up every vote.
         make_zip(Build.objects.get(pk=options["build"]))
