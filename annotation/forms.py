@@ -99,7 +99,8 @@ class StudyForm(forms.ModelForm):
             assert isinstance(field, Ticks)
             field.queryset = rows.filter(clips__replaced=False).distinct().order_by("name")
         aimed: Any = self.fields["aim_model"]
-        aimed.queryset, aimed.label_from_instance = field.queryset, field.label_from_instance
+        aimed.queryset = project.video_models.filter(clips__replaced=False).distinct().order_by("name")
+        aimed.label_from_instance = Ticks(None).label_from_instance
         self.fields["aim"].required = self.fields["top"].required = False
         self.initial["tasks"] = list(study.tasks.all()) if study.pk else []
         self.initial["models"] = list(

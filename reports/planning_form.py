@@ -64,6 +64,9 @@ def _defaults(project: Project, pilot: str) -> dict[str, Any]:
         if seconds := sorted(filter(None, timed.values_list("seconds", flat=True)[:TIMED_VOTES])):
             found["seconds"] = round(seconds[len(seconds) // 2], 1)
     return {
-        each.name: min(max(found.get(each.name, each.default), each.metadata["low"]), each.metadata["high"])
+        each.name: min(
+            max(found.get(each.name, getattr(Scenario, each.name)), each.metadata["low"]),
+            each.metadata["high"],
+        )
         for each in fields(Scenario)
     }

@@ -68,7 +68,10 @@ def _pair_cost(judge: Judge, layout: Layout, batch: bool) -> float | None:
     """Of both orders, from a few lineups, with no hit in the provider's cache."""
     questions, rows = Questions(judge, batch=batch), np.flatnonzero(layout.field.present.sum(axis=1) > 1)
     rows = rows[:: -(-len(rows) // PRICED_LINEUPS)]
-    sample = [(layout.lineups[row][0], layout.clips[row][layout.clips[row] > 0][:2].tolist()) for row in rows]
+    sample = [
+        (layout.lineups[row][0], layout.clips[row][layout.clips[row] > 0][:2].tolist())
+        for row in rows.tolist()
+    ]
     asked = [question for lineup in questions.by_lineup(sample) for question in lineup]
     tokens = sum(map(questions.tokens, asked)) // len(asked)
     cost = questions.estimator.cost(Usage(tokens, questions.estimator.usage(asked[0].scene.request).output))

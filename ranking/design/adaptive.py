@@ -45,7 +45,7 @@ def next_round(
         useful, first = field.pairs & (own | own[:, None]), max(FIRST_PER_MODEL, field.n_tasks)
         welcome *= useful | ~asked.any(axis=0)
     else:
-        useful, first = field.pairs, FIRST_PER_MODEL * int(field.on_task.any(axis=0).sum()) // 2
+        useful, first = field.pairs, FIRST_PER_MODEL * int(field.entered.sum()) // 2
     so_far = int((asked & useful).sum())
     size = left = min(max(first, int(GROWTH * so_far)), max(1, int(LARGEST * useful.sum())))
     needed = min(answers_needed(dealer.precision, goal, so_far, field), len(costs) * int(useful.sum()))

@@ -45,7 +45,7 @@ def complete_pool(tally: Tally, present: Mask) -> Ints:
     judged += judged.T
     on_tasks = present[np.unique(tally.cell)].astype(np.float64)
     lacking = (judged < COMPLETE * (on_tasks.T @ on_tasks)) & ~np.eye(tally.n_models, dtype=bool)
-    pool = judged.any(axis=1)
+    pool = judged.sum(axis=1) > 0
     while (gaps := lacking[:, pool].sum(axis=1) * pool).any():
         pool[np.lexsort([-judged.sum(axis=1), gaps])[-1]] = False
     return np.flatnonzero(pool)

@@ -3,6 +3,7 @@
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ranking.comparisons import Floats, Ints, Mask
 from ranking.design.belief import belief_of
@@ -12,6 +13,7 @@ from ranking.design.goal import Aim, Goal
 from ranking.design.stopping import Precision, precision_of
 from ranking.errors import RankingError
 from ranking.pooled import fit_pooled
+from ranking.round_robin import Pair
 from ranking.tally import Tally
 
 HAND = 10
@@ -48,7 +50,7 @@ class Dealer:
             self._count_on(self.field.task[hand.lineup], *pair)
         self._refresh(hand.lineup)
 
-    def deal(self, asked: Mask, welcome: Floats, most: int) -> Hand | None:
+    def deal(self, asked: Mask, welcome: NDArray[np.float32], most: int) -> Hand | None:
         """For a rater who was `asked` some pairs before. `welcome` scales each pair's gain; 0 bars it."""
         fresh = self._freshness(asked)
         scale = np.where(asked, 0, welcome) * fresh[:, :, None] * fresh[:, None, :]
@@ -56,7 +58,7 @@ class Dealer:
         lineup = int(offers.argmax()) // self.field.n_models**2
         if not offers[lineup].any():
             return None
-        task, scale, pairs, least = self.field.task[lineup], scale[lineup], [], 0.0
+        task, scale, pairs, least = self.field.task[lineup], scale[lineup], list[Pair](), 0.0
         while len(pairs) < min(most, HAND):
             offers = self._gains_on(lineup) * scale
             low, high = divmod(int(offers.argmax()), len(offers))

@@ -60,6 +60,11 @@ class Field:
         np.logical_or.at(found, self.task, self.present & (self.present.sum(axis=1, keepdims=True) > 1))
         return found
 
+    @cached_property
+    def entered(self) -> Mask:
+        """The models that have a rival on some task."""
+        return self.on_task.sum(axis=0) > 0
+
     def marked(self, lineup: Ints, first: Ints, second: Ints) -> Mask:
         """These pairs, laid out as `pairs` is."""
         marks = np.zeros_like(self.pairs)

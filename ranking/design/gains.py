@@ -21,7 +21,7 @@ def aimed_at(goal: Goal, levels: Floats, entered: Mask) -> Mask:
 
 def stakes(goal: Goal, belief: Belief, on_task: Mask, task_sd: float) -> Floats:
     """The matrix whose product with the levels' covariance has the trace that is to shrink."""
-    entered = on_task.any(axis=0)
+    entered = on_task.sum(axis=0) > 0
     aimed = aimed_at(goal, belief.levels, entered)
     weights = aimed.astype(np.float64)
     if goal.aim == Aim.TOP:

@@ -115,5 +115,5 @@ def split_trials(jury: Jury, pool: Ints) -> list[Trial]:
 
 def _met(anchors: Anchors, pool: Ints, size: int) -> Mask:
     met = np.zeros((size, size), bool)
-    met[np.ix_(anchors.pool, anchors.pool)] = met[np.ix_(anchors.on(), pool)] = True
+    met[np.ix_(anchors.pool, anchors.pool)] = met[np.ix_(anchors.on(), pool.tolist())] = True
     return (met | met.T) & ~np.eye(size, dtype=bool)

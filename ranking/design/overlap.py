@@ -23,7 +23,7 @@ class Overlap:
     order: Ints  # The same pairs as flat indices, in the order in which they are dealt.
 
     def is_due(self, asked: Mask) -> bool:
-        votes = np.count_nonzero(asked)
+        votes = int(np.count_nonzero(asked))
         due = SHARE * min(votes, FIRST_VOTES) + LATER_SHARE * max(0, votes - FIRST_VOTES)
         return bool(asked.ravel()[self.order].sum() <= due)
 

@@ -65,10 +65,12 @@ class Noise:
 
     answers: float
     variance: float
-    power: float = -1.0
+    power: float
+    of_scale: float  # From doubt about the scale. It widens the intervals, and no stop waits for it.
 
     def after(self, answers: float) -> float:
-        return self.variance * (answers / self.answers) ** self.power
+        growth = answers / self.answers
+        return self.variance * growth**self.power + self.of_scale / growth**1.5
 
     def answers_for(self, variance: float) -> float:
         return self.answers * (max(variance, 1e-9) / self.variance) ** (1 / self.power)
@@ -105,7 +107,7 @@ def forecast(scenario: Scenario, spreads: Spreads) -> list[Curve]:
 
     def spread_out(protocol: str, judges: bool, most: int) -> Curve:
         floor, fine = between * (s.tasks >= MIN_TASKS), s.tasks * (FINE_ENOUGH / ELO_PER_UNIT / Z) ** 2
-        fewest = min(s.models / 2 * (1 + judges), most)
+        fewest = min(s.models * (1 + judges), most)
         stop = np.clip(noise[protocol].answers_for(max(floor * (SETTLED**2 - 1), fine - floor)), fewest, most)
         sizes = np.unique(np.geomspace(fewest, min(3 * stop, most), POINTS))
         return Curve(
@@ -133,13 +135,12 @@ def _simulate(models: int, annotators: int, judges: int, spreads: Spreads) -> di
 
     def noise(field: Field, records: Sequence[Record], *, by_judges: bool = False) -> Noise:
         tallies = [record.tally(field, both_orders=by_judges) for record in records]
-        left = [
-            _noise(tally, world.skills[: field.n_tasks], rescale=by_judges or len(tallies) > 1)
-            for tally in tallies
-        ]
+        rescale = by_judges or len(tallies) > 1
+        left, of_scale = np.array([_noise(t, world.skills[: field.n_tasks], rescale) for t in tallies]).T
         x, y = np.log([len(record) / field.n_tasks for record in records]), np.log(left)
         power = np.clip(np.polyfit(x, y, 1)[0], -1.5, -0.7) if len(set(x)) > 2 else -1.0
-        return Noise(math.exp(x.mean()), math.exp(y.mean()), float(power))
+        scale = np.log(of_scale + 1e-12).mean()
+        return Noise(math.exp(x.mean()), math.exp(y.mean()), float(power), math.exp(scale))
 
     most = ANSWERS_PER_CLIP * wide.present.size
     votes = efficient_study(wide, annotators, people, 0, Goal(), most)
@@ -159,11 +160,13 @@ def _first(answers: Comparisons, field: Field) -> Record:
     return record.select(record.lineup < field.n_tasks)
 
 
-def _noise(tally: Tally, skills: Floats, *, rescale: bool) -> float:
+def _noise(tally: Tally, skills: Floats, rescale: bool) -> tuple[float, float]:
     """A fit to judges, or to few votes, has a scale of its own, which the true skills reveal."""
     fit = fit_pooled(tally)
     fitted = fit.task_scores()
     seen = ~np.isnan(fitted)
     # Fitted skills are posterior means, so the truth regressed on them gives the scale.
     scale = max(np.polyfit(fitted[seen], skills[seen], 1)[0], 0.1) if rescale else 1.0
-    return float(np.diag(fit.uncertainty().votes).mean() * tally.n_cells * scale**2)
+    left = np.diag(fit.covariance).mean() * tally.n_cells - fit.task_sd**2 * (1 - 1 / tally.n_models)
+    of_scale = 0.0 if fit.scale_error is None else (fit.scale_error**2).mean() * tally.n_cells
+    return float(max(left, 1e-6) * scale**2), float(of_scale * scale**2)

@@ -19,7 +19,7 @@ def judge_shares(field: Field, verdicts: Record, costs: Floats) -> Floats:
     """
     equal = np.full(len(costs), 1 / len(costs))
     pairs = np.bincount(verdicts.rater, minlength=len(costs)) / 2
-    entered = field.on_task.any(axis=0)
+    entered = field.entered
     if len(costs) == 1 or pairs.min() < FEWEST_PER_MODEL * entered.sum():
         return equal
     tallies = (verdicts.select(verdicts.rater == j).tally(field, both_orders=True) for j in range(len(costs)))

@@ -52,7 +52,7 @@ class Precision:
 
 def precision_of(fit: PooledFit, belief: Belief, tally: Tally, field: Field, goal: Goal) -> Precision | None:
     """None until every model has some answers, and they link all that can be linked."""
-    entered = field.on_task.any(axis=0)
+    entered = field.entered
     answers = np.bincount(np.append(tally.low, tally.high), np.tile(tally.judged, 2), field.n_models)
     if not entered.any() or answers[entered].min() < FEWEST_PER_MODEL:
         return None
