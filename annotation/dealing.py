@@ -131,7 +131,8 @@ def _fresh_hands(study: Study) -> QuerySet[Hand]:
 
 
 def _revision(plan: Plan) -> object:
-    return _votes(plan).aggregate(Count("pk"), Max("pk")), _fresh_hands(plan.study).count()
+    hands = plan.study.hands.count(), _fresh_hands(plan.study).count()
+    return _votes(plan).aggregate(Count("pk"), Max("pk")), hands
 
 
 def read_table(layout: Layout, *, count_hands: bool = True) -> Table:

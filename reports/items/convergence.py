@@ -36,9 +36,11 @@ def study_histories(data: ProjectData, study: Study) -> list[History]:
 def build(data: ProjectData, options: Options) -> Document:
     study = data.study(options.study)
     if not (found := study_histories(data, study)):
-        reason = (
-            "was imported, so the order of its votes is unknown" if study.imported else "has no votes yet"
-        )
+        reasons: dict[str, str] = {
+            Protocol.IMPORTED: "was imported, so the order of its votes is unknown",
+            Protocol.EFFICIENT: "is efficient, so no annotator has a ranking of their own to settle",
+        }
+        reason = reasons.get(study.protocol, "has no votes yet")
         raise NothingToShow(f"The study “{study.name}” {reason}.")
     tasks = list(dict.fromkeys(one.task for one in found))
     options = Options(study=study.name, task=options.task and named(options.task, tasks, "task"))

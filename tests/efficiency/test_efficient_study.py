@@ -1,7 +1,9 @@
 """Protocol `efficient` keeps the promises of the others."""
 
+from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
+import httpx2
 import pytest
 from django.utils import timezone
 
@@ -17,8 +19,10 @@ from annotation.voting import cast_vote, next_turn
 from catalog import editing
 from catalog.files.comparisons import to_comparisons
 from ranking.agreement import agreement
-from tests.support.catalog import fill_project
+from reports.items import ITEMS
+from tests.support.catalog import draw_video, fill_project
 from tests.support.results import Scene
+from tests.support.site import Site
 from tests.support.studies import Voter
 
 
@@ -170,3 +174,41 @@ def test_the_goal_is_set_by_command_and_api_and_mistakes_are_named(project, cli,
         "precision": None,
         "stop": None,
     }
+
+
+@pytest.mark.slow
+def test_every_result_either_reads_it_or_says_why_not(project, cli):
+    scene = Scene(project, models=6, tasks=10, annotators=3)
+    scene.study(protocol="efficient", limit=40)
+    scene.judge(0)
+    refused = {name: ran.stderr for name in ITEMS if (ran := cli("results", name, project.name)).returncode}
+    assert not refused.keys() & {"leaderboard", "judges", "agreement", "methods", "corrected", "disagreement"}
+    assert "efficient" in refused["convergence"]
+
+
+@pytest.mark.slow
+def test_annotators_on_two_servers_keep_one_budget_and_lose_no_vote(site, tmp_path):
+    for model in range(6):
+        for task in range(3):
+            draw_video(tmp_path / "clips" / f"model-{model}" / f"task-{task}.mp4", model / 6, task)
+    site.run("import", "clips", "trial", tmp_path / "clips")
+    site.run("study", "create", "trial", "main", "--protocol", "efficient", "--budget", 90, "--min-watch", 0)
+    tokens = [site.json("study", "invite", "trial", "main", f"expert-{n}")["token"] for n in range(4)]
+    other = site.enter_context(Site(site.home))
+    other.environment = site.environment
+    urls = [each.serve() and each.url for each in (site, other)]
+
+    def work(token):
+        with httpx2.Client(
+            headers={"Authorization": f"Bearer {token}"}, timeout=60, trust_env=False
+        ) as client:
+            shown, votes = client.get(f"{urls[0]}/api/v1/next").json(), 0
+            while not shown.get("done"):
+                vote = {"assignment": shown["assignment"], "choice": "left"}
+                shown = client.post(f"{urls[votes % 2]}/api/v1/votes", json=vote).raise_for_status().json()
+                votes += 1
+            return votes
+
+    with ThreadPoolExecutor(4) as pool:
+        assert sum(pool.map(work, tokens)) == 90
+    assert site.json("study", "status", "trial", "main")["precision"]["votes"] == 90
