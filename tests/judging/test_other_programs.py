@@ -69,9 +69,10 @@ def test_a_design_chooses_each_round_once_and_sees_the_rounds_before(project, se
     seen = []
 
     def chain(stage):
-        (judge,), ((_, clips),) = stage.judges, stage.lineups["seeded"]
+        (judge,), ((_, clips),) = stage.judges, stage.spec["lineups"]["seeded"]
         seen.append(len(verdicts(project, judge)))
-        return {judge.pk: [clips[stage.number : stage.number + 2]]} if stage.number < 3 else {}
+        number = len(stage.earlier)
+        return designs.Chosen({judge.pk: [clips[number : number + 2]]} if number < 3 else {})
 
     monkeypatch.setitem(designs.DESIGNS, "chain", chain)
     finished = run(project, judge_at(server), scope=Scope("chain"))
