@@ -51,6 +51,18 @@ class Brief(models.Model):
     created = models.DateTimeField(default=timezone.now)
 
 
+class Aspect(models.Model):
+    """One version of an aspect that a project wrote or reworded. An edit makes a new one."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="aspects")
+    key = models.CharField(max_length=200)
+    description = models.TextField()
+    question = models.TextField()
+    reads_prompt = models.BooleanField(default=False)
+    good_bad = models.BooleanField(default=False)
+    created = models.DateTimeField(default=timezone.now)
+
+
 class VideoModel(models.Model):
     """A generator that is being ranked."""
 

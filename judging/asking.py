@@ -28,6 +28,13 @@ def _unread(questions: Questions, asked: list[Question]) -> list[Question]:
     ]
 
 
+def _prefix(questions: Questions, question: Question) -> str:
+    first, second = question.first.clip_id, question.second.clip_id if question.second else 0
+    if questions.shares_clips:
+        return f"{question.scene.brief_id} {first} {second}"
+    return f"{question.scene.brief_id} {first * questions.in_pairs}"
+
+
 def _jobs(questions: Questions, lineups: Iterable[list[Question]]) -> Iterator[Job]:
     estimator, cached = questions.estimator, questions.endpoint.is_remote
 
@@ -41,16 +48,17 @@ def _jobs(questions: Questions, lineups: Iterable[list[Question]]) -> Iterator[J
         output = estimator.usage(asked[0].scene.request).output
         for question in _unread(questions, asked):
             tokens = questions.tokens(question)
-            prefix = f"{question.scene.brief_id} {question.first.clip_id * questions.in_pairs}" * cached
+            prefix = _prefix(questions, question) * cached
             yield Job(question.key, question, cost(-(-tokens // TOKEN_STEP), output), tokens + output, prefix)
 
 
 def _store(project_id: int, questions: Questions, answers: list[Settled]) -> None:
     judge, rows = questions.judge, []
     for job, value, failure, cost in answers:
-        _, scene, first, second = job.subject
+        _, scene, first, second, closing = job.subject
         fields = {"project_id": project_id, "judge_id": judge.pk, "call_id": job.key, "cost": cost}
         fields |= {"brief_id": scene.brief_id, "clip_a_id": first.clip_id}
+        fields |= {"aspect": closing.aspect.key, "wording_id": closing.aspect.version_id}
         if second:
             fields |= {"clip_b_id": second.clip_id, "winner": Winner.UNANSWERED if failure else value}
         else:
@@ -76,7 +84,7 @@ def judging_work(project_id: int, questions: Questions, lineups: Iterable[list[Q
         questions.endpoint,
         _jobs(questions, lineups),
         request=lambda job: questions.request(job.subject),
-        read=lambda job, answer: questions.asking.read(answer, judge.rationale),
+        read=lambda job, answer: job.subject.closing.asking.read(answer, judge.rationale),
         store=lambda answers: _store(project_id, questions, answers),
         prepare=None if judge.native_video else decode,
         requests_per_minute=judge.requests_per_minute,

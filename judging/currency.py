@@ -3,11 +3,14 @@
 import polars as pl
 
 from accounts.models import Project
+from catalog.aspects.built_in import BUILT_IN
+from catalog.aspects.finding import guideline_of
 from catalog.files.names import name_key
 from catalog.models import Brief, Clip, Sampling
 from catalog.names import by_name, model_names, task_names
 from catalog.selection import excluded_ids, lineups
 from judging.models import Judge, Mode
+from judging.showing import closing_text
 
 
 def clip_table(project: Project, judge: Judge) -> pl.DataFrame:
@@ -33,9 +36,25 @@ def clip_table(project: Project, judge: Judge) -> pl.DataFrame:
 def current_briefs(project: Project, judge: Judge) -> list[int]:
     """The briefs that read to this judge as their task's latest does. An undone edit costs nothing."""
     shown = ["task", "prompt", "first_frame", "last_frame"] + ["rubric"] * (judge.mode != Mode.NO_RUBRIC)
+    shown = shown[:2] if judge.aspects else shown
     rows = list(Brief.objects.filter(task__project=project).values_list("pk", "task__brief", *shown))
     latest = {tuple(content) for pk, newest, *content in rows if pk == newest}
     return [pk for pk, _, *content in rows if tuple(content) in latest]
+
+
+def is_current(project: Project, judge: Judge) -> pl.Expr:
+    """Of a reading's `brief`, `aspect` and `wording`: whether the judge would be told the same today."""
+    same_brief = pl.col("brief").is_in(current_briefs(project, judge))
+    if not judge.aspects:
+        return same_brief
+    versions = [BUILT_IN[key] for key in judge.aspects if key in BUILT_IN]
+    versions += map(guideline_of, project.aspects.filter(key__in=judge.aspects).order_by("pk"))
+    latest = {each.key: closing_text(judge, each, "") for each in versions}
+    current = [each for each in versions if closing_text(judge, each, "") == latest[each.key]]
+    version = pl.format("{} {}", "aspect", pl.col("wording").fill_null(0))
+    names = {f"{each.key} {each.version_id or 0}": each.reads_prompt for each in current}
+    needs_prompt = version.replace_strict(names, default=None, return_dtype=pl.Boolean)
+    return needs_prompt.is_not_null() & (same_brief | ~needs_prompt)
 
 
 def under_catalog_names(project: Project, frame: pl.DataFrame, *model_columns: str) -> pl.DataFrame:

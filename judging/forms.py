@@ -5,6 +5,7 @@ from django import forms
 
 from accounts.errors import UserError
 from accounts.models import Project, User
+from catalog.aspects.finding import guidelines_of, title_of
 from catalog.models import Sampling
 from judging.designs import DESIGNS, Scope
 from judging.finding import judges_of
@@ -36,7 +37,17 @@ class JudgeForm(forms.Form):
         label="Base URL", required=False, help_text="With openai:, any server that speaks Chat Completions."
     )
     mode = forms.ChoiceField(choices=Mode.choices)
-    frames = forms.IntegerField(label="Frames of each video", initial=8)
+    frames = forms.IntegerField(
+        label="Frames of each video",
+        required=False,
+        help_text="Empty for 8; 16 for ratings; 12 for four-way.",
+    )
+    aspects = forms.MultipleChoiceField(
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
+        help_text="In the modes that ask about aspects. With none ticked, all 15 built-in ones.",
+    )
+    short_guidelines = forms.BooleanField(label="Ask each aspect without its description", required=False)
     frame_size = forms.IntegerField(label="Longer side, px", required=False, help_text="Empty for native.")
     sampling = forms.ChoiceField(label="Where a model has several samples", choices=Sampling.choices)
     reasoning = forms.ChoiceField(choices=[(each, each) for each in REASONING])
@@ -56,8 +67,11 @@ class JudgeForm(forms.Form):
     requests_per_minute = forms.IntegerField(required=False)
     tokens_per_minute = forms.IntegerField(required=False)
 
-    def __init__(self, user: User, *args: Any, **kwargs: Any) -> None:
+    def __init__(self, project: Project, user: User, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
+        aspects: Any = self.fields["aspects"]
+        own = self.initial["aspects"] if isinstance(self.initial.get("aspects"), list) else []
+        aspects.choices = [(key, title_of(key)) for key in dict.fromkeys([*guidelines_of(project), *own])]
         if not user.is_superuser:
             del self.fields["base_url"]
 

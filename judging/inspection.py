@@ -43,12 +43,13 @@ def find_readings(
 
 def request_behind(reading: Verdict | Score) -> Request:
     """A judge's settings never change, so its request is built again and need not be stored."""
-    questions = Questions(reading.judge)
+    questions = Questions(reading.judge, wordings=[reading.wording_id or 0])
     first = questions.shown(reading.clip_a_id, reading.clip_a.video)
     second = (
         questions.shown(reading.clip_b_id, reading.clip_b.video) if isinstance(reading, Verdict) else None
     )
-    return questions.request(questions.question(questions.scene(reading.brief), first, second))
+    scene, ending = questions.scene(reading.brief), questions.closing(reading.brief, reading.aspect)
+    return questions.request(questions.question(scene, first, second, ending))
 
 
 def wire_body(judge: Judge, request: Request) -> dict[str, Any] | None:

@@ -12,6 +12,7 @@ from accounts.names import clean_name
 from catalog.briefs import plain_text
 from catalog.files.names import name_key
 from catalog.models import Sampling
+from judging.aspect_settings import settle_aspects
 from judging.finding import judge_named
 from judging.ledger.runs import ENDED
 from judging.models import Gives, Judge, Mode
@@ -19,7 +20,8 @@ from judging.modes import MODES
 from judging.providers import Endpoint, Price, limits_for
 
 ASKING = ("temperature", "reasoning", "mode", "frames", "frame_size", "rationale", "native_video", "sampling")
-FIXED = ("provider", "model", "base_url", *ASKING, "instructions")  # Once the judge has run.
+BY_ASPECT = ("aspects", "short_guidelines")
+FIXED = ("provider", "model", "base_url", *ASKING, *BY_ASPECT, "instructions")  # Once the judge has run.
 ACCOUNT = ("price_input", "price_output", "price_cached", "requests_per_minute", "tokens_per_minute")
 RANGES = {
     "frames": (1, 256),
@@ -86,6 +88,9 @@ def _draft(base: Judge | None, user: User | None, settings: dict[str, Any]) -> J
     if judge.mode not in MODES:
         raise UserError(f"The mode is one of {', '.join(MODES)}.")
     judge.gives = MODES[judge.mode].gives
+    if judge.frames is None or ("frames" not in settings and base.frames == MODES[base.mode].frames):
+        judge.frames = MODES[judge.mode].frames
+    settle_aspects(judge, typed=bool(settings.get("aspects")) and settings["aspects"] != base.aspects)
     judge.instructions = plain_text(judge.instructions)
     if judge.instructions in ("", MODES[base.mode].instructions):
         judge.instructions = MODES[judge.mode].instructions

@@ -1,11 +1,9 @@
 """The ways of asking a judge. A judge keeps its own copy of the instructions, which its owner may edit."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-
 from judging.answers import PAIR, SCORE, read_statement
-from judging.ledger.work import Answer
+from judging.aspect_modes import ASPECT_MODES
 from judging.models import Gives, Mode, Winner
+from judging.styles import Asking, Style
 
 WINNERS = {"better": Winner.MODEL_A, "worse": Winner.MODEL_B, "similar": Winner.TIE}
 
@@ -60,42 +58,21 @@ The scale:
 5: meets all, with no fault that you can see."""
 
 
-@dataclass(frozen=True)
-class Asking:
-    gives: Gives
-    instructions: str
-    question: str
-    answer: str  # What the answer must be. It is not editable, since `read` depends on it.
-    choices: tuple[str, ...]
-    read: Callable[[Answer, bool], str | float]  # From a reply, and whether a rationale was asked for.
-
-    def closing(self, rationale: bool) -> str:
-        if rationale:
-            ending = f'End with a line of "Answer: " and {self.answer}.'
-            return f"{self.question} Give your reasons in at most three sentences. {ending}"
-        return f"{self.question} Reply with {self.answer}, and nothing else."
-
-
-def _pairs(instructions: str) -> Asking:
-    return Asking(
-        Gives.VERDICTS,
-        instructions,
-        "How does the first video compare with the second?",
-        "one word about the first video: better, worse or similar",
-        tuple(WINNERS),
-        lambda answer, rationale: WINNERS[read_statement(PAIR, answer, rationale=rationale)],
-    )
-
-
-MODES: dict[str, Asking] = {
-    Mode.RUBRIC: _pairs(WITH_RUBRIC),
-    Mode.NO_RUBRIC: _pairs(WITHOUT_RUBRIC),
-    Mode.ABSOLUTE: Asking(
-        Gives.SCORES,
-        ABSOLUTE,
-        "What score does the video earn?",
-        "one whole number from 0 to 5",
-        tuple("012345"),
-        lambda answer, rationale: float(read_statement(SCORE, answer, rationale=rationale)),
-    ),
+PAIRS = Asking(
+    "How does the first video compare with the second?",
+    "one word about the first video: better, worse or similar",
+    tuple(WINNERS),
+    lambda answer, rationale: WINNERS[read_statement(PAIR, answer, rationale=rationale)],
+)
+OUT_OF_FIVE = Asking(
+    "What score does the video earn?",
+    "one whole number from 0 to 5",
+    tuple("012345"),
+    lambda answer, rationale: float(read_statement(SCORE, answer, rationale=rationale)),
+)
+MODES: dict[str, Style] = {
+    Mode.RUBRIC: Style(Gives.VERDICTS, WITH_RUBRIC, lambda _: PAIRS),
+    Mode.NO_RUBRIC: Style(Gives.VERDICTS, WITHOUT_RUBRIC, lambda _: PAIRS),
+    Mode.ABSOLUTE: Style(Gives.SCORES, ABSOLUTE, lambda _: OUT_OF_FIVE),
+    **ASPECT_MODES,
 }

@@ -3,7 +3,6 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from accounts.errors import UserError
 from accounts.models import Project
 from catalog.models import Brief
 from judging.behaviour import FEWEST_PAIRS, behaviour
@@ -14,7 +13,7 @@ from judging.ledger.runs import Terms
 from judging.ledger.work import OWN_CONCURRENCY, service_name
 from judging.models import CallState, Gate, Gives, Judge
 from judging.providers import Estimator, limits_for
-from judging.questions import Lineups, Pairs, Questions
+from judging.questions import Pairs, Questions, nothing_to_ask
 
 SMALL_SIDE = 512
 ASSUMED_SECONDS = {"baseline": 0.2, "local": 20.0}  # To a reply, until some have been timed.
@@ -107,12 +106,12 @@ def _time(plan: JudgePlan, questions: Questions, terms: Terms) -> None:
     )
 
 
-def _plan_judge(judge: Judge, lineups: Lineups, pairs: Pairs, terms: Terms, seen: set[int]) -> JudgePlan:
-    questions = Questions(judge, batch=terms.batch)
+def _plan_judge(judge: Judge, spec: dict[str, Any], pairs: Pairs, terms: Terms, seen: set[int]) -> JudgePlan:
+    questions = Questions(judge, batch=terms.batch, wordings=spec["wordings"])
     in_batches = questions.in_batches
     plan = JudgePlan(judge, questions.estimator.price_source)
     loads, small, largest = [], [], 0
-    for asked in filter(None, questions.by_lineup(lineups, pairs)):
+    for asked in filter(None, questions.by_lineup(spec["lineups"][judge.sampling], pairs)):
         states, wanted = call_states(question.key for question in asked), []
         for question in asked:
             state, mark = states.get(question.key), int(question.key[:15], 16)
@@ -152,10 +151,8 @@ def make_plan(project: Project, judges: list[Judge], scope: Scope, terms: Terms)
     first_round = chosen.pairs
     plans, seen = [], dict[str, set[int]]()
     for judge in judges:
-        lineups, pairs = spec["lineups"][judge.sampling], first_round.get(judge.pk, [])
-        plans.append(
-            plan := _plan_judge(judge, lineups, pairs, terms, seen.setdefault(judge.model_id, set()))
-        )
+        pairs = first_round.get(judge.pk, [])
+        plans.append(plan := _plan_judge(judge, spec, pairs, terms, seen.setdefault(judge.model_id, set())))
         so_far = behaviour(project, judge)
         plan.one_sided = bool(so_far.warning)
         if so_far.warning:
@@ -168,8 +165,7 @@ def make_plan(project: Project, judges: list[Judge], scope: Scope, terms: Terms)
         ):
             plan.notes.append("is untried, and batches would show a bias late: run one task directly first")
     if idle := [plan for plan in plans if not plan.total and plan.judge.pk in first_round]:
-        name = idle[0].judge.name
-        raise UserError(f"No task has clips from two models, so {name!r} has nothing to compare.")
+        raise nothing_to_ask(idle[0].judge)
     briefs = {brief for lineups in spec["lineups"].values() for brief, _ in lineups}
     bare = briefs.intersection(
         Brief.objects.filter(task__project=project, prompt="").values_list("pk", flat=True)

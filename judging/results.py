@@ -13,7 +13,7 @@ from accounts.models import Project
 from catalog.files.comparisons import COLUMNS
 from catalog.models import Sampling
 from catalog.revision import revision
-from judging.currency import clip_table, current_briefs, under_catalog_names
+from judging.currency import clip_table, is_current, under_catalog_names
 from judging.imported import imported_frame
 from judging.models import Gives, Judge, Score, Verdict, Winner
 
@@ -59,7 +59,7 @@ def revisions(project: Project) -> dict[int, str]:
 def _stored(project: Project, judge: Judge) -> pl.DataFrame:
     own = {"score": pl.Float64} if judge.gives == Gives.SCORES else {"clip_b": pl.Int64, "winner": pl.String}
     schema = {"id": pl.Int64, "brief": pl.Int64, "clip_a": pl.Int64, "aspect": pl.String, "cost": pl.Float64}
-    schema |= own
+    schema |= {"wording": pl.Int64} | own
     rows = readings_of(judge).filter(project=project).order_by("pk").values_list(*schema)
     chunks = [pl.DataFrame(schema=schema)]
     with connection.cursor() as cursor:  # Twice as fast as the ORM's own iterator.
@@ -83,7 +83,7 @@ def readings(project: Project, judge: Judge) -> pl.DataFrame:
         named = clips.drop("task" if side == "b" else []).rename(names)
         frame = frame.join(named, on=f"clip_{side}", maintain_order="left")
     asked = pl.struct("aspect", *(f"clip_{side}" for side in sides))
-    outdated = pl.any_horizontal(pl.col("^old_.$")) | ~pl.col("brief").is_in(current_briefs(project, judge))
+    outdated = pl.any_horizontal(pl.col("^old_.$")) | ~is_current(project, judge)
     frame = frame.with_columns(outdated=outdated)
     # One row for each question: the newest that is current, or else the newest.
     return frame.sort(~pl.col("outdated"), "id").filter(asked.is_last_distinct())

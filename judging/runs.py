@@ -19,6 +19,7 @@ from judging.ledger.runs import Terms, pause_run, start_run
 from judging.ledger.session import Session, drive
 from judging.ledger.work import Settled, Work
 from judging.models import Judge, Round, Run, Seat
+from judging.modes import MODES
 from judging.plans import Plan, make_plan
 from judging.questions import Questions
 
@@ -78,15 +79,25 @@ def _round(run: Run, judges: list[Judge], number: int) -> Round:
     return stored
 
 
+def _test_call(run: Run, judge: Judge) -> Work:
+    """One call ahead of the rest, so that a server with no token probabilities is paid only once."""
+    questions = Questions(judge, wordings=run.spec["wordings"])
+    work = judging_work(run.project_id, questions, questions.by_lineup(run.spec["lineups"][judge.sampling]))
+    return replace(work, jobs=itertools.islice(work.jobs, 1), batches=None)
+
+
 def judge_clips(session: Session) -> None:
     run = session.run
     judges = list(run.judges.order_by("pk"))
     watch = BiasWatch(run.project, judges)
+    unsure = [judge for judge in judges if MODES[judge.mode].probabilities and endpoint_of(judge).is_remote]
+    if unsure and not session.work([_test_call(run, judge) for judge in unsure]):
+        return
     for number in itertools.count():
         chosen, works = _round(run, judges, number), []
         pairs, session.outcome = chosen.pairs, chosen.note
         for judge in (judge for judge in judges if str(judge.pk) in pairs):
-            questions = Questions(judge, batch=run.batch)
+            questions = Questions(judge, batch=run.batch, wordings=run.spec["wordings"])
             lineups = questions.by_lineup(run.spec["lineups"][judge.sampling], pairs[str(judge.pk)])
             works.append(watch.counting(judge, judging_work(run.project_id, questions, lineups)))
         if not works or not session.work(works, watch):

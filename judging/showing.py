@@ -7,11 +7,13 @@ from functools import lru_cache, partial
 from PIL import Image as Picture
 
 from catalog import models as catalog
+from catalog.aspects.guidelines import Guideline
 from catalog.frames import Frame, frame_numbers, judge_frames
 from catalog.pictures import fitted, reference_jpeg
 from catalog.storage import local_path
 from judging.judges import endpoint_of, images_per_call
 from judging.models import Judge, Mode
+from judging.modes import MODES
 from judging.providers import Image, Part, Text, Video, limits_for
 
 OUR_TAGS = re.compile(r"<(?=\s*/?\s*(?:prompt|rubric)\b)", re.IGNORECASE)
@@ -37,6 +39,8 @@ def _picture_size(name: str) -> tuple[int, int]:
 
 
 def brief_parts(judge: Judge, brief: catalog.Brief, side: int) -> tuple[Part, ...]:
+    if judge.aspects:  # The frames come first, so that all aspects share them. The prompt follows if needed.
+        return ()
     texts = [_tagged("prompt", brief.prompt) if brief.prompt else "No prompt is known for this task."]
     if brief.rubric and judge.mode != Mode.NO_RUBRIC:
         texts.append(_tagged("rubric", brief.rubric))
@@ -47,6 +51,18 @@ def brief_parts(judge: Judge, brief: catalog.Brief, side: int) -> tuple[Part, ..
             picture = Image(f"{name}@{width}x{height}", width, height, partial(reference_jpeg, name, side))
             parts += Text(f"Reference frame, on which a video must {role}:"), picture
     return tuple(parts)
+
+
+def closing_text(judge: Judge, aspect: Guideline, prompt: str) -> str:
+    """What follows the clips."""
+    lines = []
+    if aspect.key:
+        lines += [
+            f"The prompt that goes with the footage:\n{_tagged('prompt', prompt)}"
+        ] * aspect.reads_prompt
+        description = "" if judge.short_guidelines else f" {aspect.description}"
+        lines.append(f"Aspect: {aspect.title}.{description}")
+    return "\n".join([*lines, MODES[judge.mode].ask(aspect).closing(judge.rationale)])
 
 
 @lru_cache(maxsize=2)

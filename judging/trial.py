@@ -15,7 +15,7 @@ from judging.ledger.session import Session, drive
 from judging.ledger.work import Settled, Work, lmm_job
 from judging.models import Attempt, Call, CallState, Judge, Run, RunState
 from judging.providers import Request
-from judging.questions import Question, Questions
+from judging.questions import Question, Questions, nothing_to_ask
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ def _first_question(questions: Questions, spec: dict[str, Any]) -> Question:
     lineups = [(brief, clips[:2]) for brief, clips in spec["lineups"][questions.judge.sampling]]
     if asked := next(filter(None, questions.by_lineup(lineups)), None):
         return asked[0]
-    raise UserError("No task has clips from two models, so there is nothing to compare.")
+    raise nothing_to_ask(questions.judge)
 
 
 def _work(questions: Questions, question: Question) -> Work:
@@ -42,13 +42,15 @@ def _work(questions: Questions, question: Question) -> Work:
 
 
 def try_once(session: Session) -> None:
-    questions = Questions(Judge.objects.get(pk=session.run.spec["judges"][0]))
-    session.work([_work(questions, _first_question(questions, session.run.spec))])
+    spec = session.run.spec
+    questions = Questions(Judge.objects.get(pk=spec["judges"][0]), wordings=spec["wordings"])
+    session.work([_work(questions, _first_question(questions, spec))])
 
 
 def trial_request(project: Project, judge: Judge) -> Request:
-    questions = Questions(judge)
-    return questions.request(_first_question(questions, run_spec(project, [judge], Scope())))
+    spec = run_spec(project, [judge], Scope())
+    questions = Questions(judge, wordings=spec["wordings"])
+    return questions.request(_first_question(questions, spec))
 
 
 def _reading(questions: Questions, question: Question) -> Settled | None:
@@ -58,7 +60,8 @@ def _reading(questions: Questions, question: Question) -> Settled | None:
 
 def try_judge(project: Project, judge: Judge, user: User | None = None) -> Trial:
     """The call goes through the ledger, so a later run does not pay for it again."""
-    spec, questions = run_spec(project, [judge], Scope()), Questions(judge)
+    spec = run_spec(project, [judge], Scope())
+    questions = Questions(judge, wordings=spec["wordings"])
     question = _first_question(questions, spec)
     if Call.objects.filter(key=question.key).exclude(batch=None).exists():
         raise UserError("The test's call is waiting in a provider's batch. Let that run finish first.")

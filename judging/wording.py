@@ -4,6 +4,7 @@ import math
 
 from judging.models import Judge
 from judging.modes import MODES
+from ranking.phrases import listed
 
 
 def dollars(amount: float | None) -> str:
@@ -34,6 +35,10 @@ def settings_line(judge: Judge) -> str:
         judge.get_mode_display().lower().replace(",", "")
         * (not judge.is_baseline or judge.gives == "scores"),
         "native video" if judge.native_video else shown,
+        (listed(judge.aspects, 3) if len(judge.aspects) < 4 else f"{len(judge.aspects)} aspects")
+        if judge.aspects
+        else "",
+        "short guidelines" * judge.short_guidelines,
         "rationale" * judge.rationale,
         f"{judge.sampling} samples" * (judge.sampling != "seeded"),
         f"{judge.reasoning} reasoning" * (judge.reasoning != "lowest"),

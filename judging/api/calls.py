@@ -26,6 +26,7 @@ class JudgeCallSerializer(s.Serializer):
     task = s.CharField(source="brief.task.name")
     model_a = s.CharField(source="clip_a.model.name")
     model_b = s.CharField(source="clip_b.model.name", allow_null=True)
+    aspect = s.CharField(allow_blank=True)
     winner = s.CharField(allow_null=True)
     score = s.FloatField(allow_null=True)
     text = s.CharField(source="call.text", help_text="The reply, or why there is none.")

@@ -26,6 +26,7 @@ class JudgeSettingsSerializer(s.ModelSerializer):
     base_url = s.CharField(required=False, allow_blank=True, help_text="Only for owners of the server.")
     name = s.CharField(max_length=200)
     mode = s.ChoiceField(Mode.choices, required=False)
+    aspects = s.ListField(child=s.CharField(max_length=200), required=False, help_text="Keys, or `all`.")
     reasoning = s.ChoiceField(REASONING, required=False)
     sampling = s.ChoiceField(Sampling.choices, required=False)
 

@@ -14,6 +14,7 @@ from judging.progress import run_standings, troubles
 class JudgeSerializer(s.ModelSerializer):
     model = s.CharField(source="model_id", help_text="PROVIDER:MODEL, or empty if imported.")
     mode = s.CharField()
+    aspects = s.ListField(child=s.CharField())
 
     class Meta:
         model = Judge

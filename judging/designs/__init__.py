@@ -6,6 +6,7 @@ from typing import Any
 
 from accounts.errors import UserError
 from accounts.models import Project
+from catalog.aspects.finding import require_aspects, version_ids
 from catalog.selection import lineups
 from judging.designs.adaptive import adaptive
 from judging.designs.anchors import anchors
@@ -67,5 +68,6 @@ def run_spec(project: Project, judges: list[Judge], scope: Scope) -> dict[str, A
     chosen = {sampling: _lineups(project, sampling, scope) for sampling in {str(j.sampling) for j in judges}}
     if not all(chosen.values()):
         raise UserError(f"There are no clips to judge in {project.name!r}. Import some first.")
+    require_aspects(project, [key for judge in judges for key in judge.aspects])
     spec = {"design": scope.design, "judges": sorted({judge.pk for judge in judges}), "lineups": chosen}
-    return spec | {"anchors": scope.anchors, "goal": asdict(scope.goal)}
+    return spec | {"anchors": scope.anchors, "goal": asdict(scope.goal), "wordings": version_ids(project)}

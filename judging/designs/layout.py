@@ -47,6 +47,8 @@ def lay_out(stage: Stage) -> tuple[Layout, Record]:
     design, project = stage.spec["design"], stage.project
     if scorers := [judge.name for judge in stage.judges if judge.gives != Gives.VERDICTS]:
         raise UserError(f"The design {design} chooses pairs, and {scorers[0]!r} scores single clips.")
+    if by_aspect := [judge.name for judge in stage.judges if judge.aspects]:
+        raise UserError(f"The design {design} ranks overall, and {by_aspect[0]!r} asks by aspect. Use full.")
     if len(stage.spec["lineups"]) > 1:
         raise UserError(f"The design {design} needs judges that take the same samples of each model.")
     (lineups,), shown = stage.spec["lineups"].values(), model_names(project)
@@ -65,7 +67,7 @@ def lay_out(stage: Stage) -> tuple[Layout, Record]:
         raise UserError("No task has clips from two models, so there is nothing to compare.")
     layout, verdicts = Layout(lineups, names, ids, field), Record.of([])
     for index, judge in enumerate(stage.judges):
-        rows = readings(project, judge).filter(~pl.col("outdated"), pl.col("aspect") == "")
+        rows = readings(project, judge).filter(~pl.col("outdated"))
         outcome = pl.col("winner").cast(pl.Enum(WINNERS)).to_physical()
         verdicts += layout.record(index, rows.select("clip_a", "clip_b", outcome=outcome))
     return layout, verdicts

@@ -3,7 +3,7 @@ from django.db import models
 from django.utils import timezone
 
 from accounts.models import Project
-from catalog.models import Brief, Clip, Sampling
+from catalog.models import Aspect, Brief, Clip, Sampling
 from judging.models.ledger import Call, Run
 
 
@@ -16,6 +16,11 @@ class Mode(models.TextChoices):
     RUBRIC = "rubric", "Pairs, with the rubric"
     NO_RUBRIC = "no-rubric", "Pairs, without the rubric"
     ABSOLUTE = "absolute", "Each clip scored 0–5 under the rubric"
+    YES_NO = "yes-no", "Aspects of each clip, by the probability of yes"
+    GOOD_BAD = "good-bad", "Aspects of each clip, by the probability of good"
+    ADAPTIVE = "adaptive", "Aspects of each clip, by each aspect's own pair of words"
+    WRITTEN = "written", "Aspects of each clip, by a written 0–100 score"
+    FOUR_WAY = "four-way", "Aspects of pairs, with both good and both bad"
 
 
 class Judge(models.Model):
@@ -35,6 +40,8 @@ class Judge(models.Model):
     temperature = models.FloatField(null=True)
     reasoning = models.CharField(max_length=10, default="lowest")
     mode = models.CharField(max_length=20, choices=Mode, blank=True)
+    aspects = models.JSONField(default=list)  # Keys. Empty in the modes that ask one overall question.
+    short_guidelines = models.BooleanField(default=False)  # An aspect's question without its description.
     frames = models.PositiveIntegerField(default=8)
     frame_size = models.PositiveIntegerField(null=True)  # The longer side at most; null is native.
     rationale = models.BooleanField(default=False)
@@ -69,6 +76,11 @@ class Judge(models.Model):
     @property
     def is_baseline(self) -> bool:
         return self.provider == "baseline"
+
+    @property
+    def rates(self) -> bool:
+        """Whether its scores are ratings of aspects, from 0 to 1."""
+        return bool(self.aspects) and self.gives == Gives.SCORES
 
     @property
     def model_id(self) -> str:
@@ -113,6 +125,7 @@ class Reading(models.Model):
     brief = models.ForeignKey(Brief, models.CASCADE, related_name="+")
     clip_a = models.ForeignKey(Clip, models.CASCADE, related_name="+")
     aspect = models.CharField(max_length=200, blank=True)
+    wording = models.ForeignKey(Aspect, models.CASCADE, null=True, related_name="+")  # If the project's own.
     cost = models.FloatField(null=True)
 
     class Meta:

@@ -15,6 +15,10 @@ from judging.providers.session import JSON, Session, in_pieces
 from judging.providers.wire import anthropic, chat, gemini
 from judging.providers.wire.common import without_thoughts
 
+OTHER_MODES = (
+    "It can judge aspects in the modes written and four-way, and use rubric, no-rubric and absolute."
+)
+
 
 class RemoteProvider:
     def __init__(self, endpoint: Endpoint, timeout: float, *, batch: bool = False) -> None:
@@ -38,7 +42,7 @@ class RemoteProvider:
         check_request(self.endpoint, request)
         if request.probabilities and "logprobs" not in self._rules.generation:
             cause = " while it reasons" if self._rules.reasons and self._wire is chat else ""
-            raise NoProbabilities(f"{self.endpoint} gives no token probabilities{cause}.")
+            raise NoProbabilities(f"{self.endpoint} gives no token probabilities{cause}. {OTHER_MODES}")
         chunks = await self._encoder.chunks(self._wire.body(request, self._rules), request.media)
         check_bytes(self.endpoint, chunks)
         return chunks
@@ -57,7 +61,7 @@ class RemoteProvider:
         reply = Reply(text, raw, reading.stop, usage, cost, reading.probabilities)
         if request.probabilities and not reply.probabilities and _has_answer(reply):
             raise NoProbabilities(
-                f"{self.endpoint} answered without token probabilities.", raw=raw, reply=reply
+                f"{self.endpoint} answered without token probabilities. {OTHER_MODES}", raw=raw, reply=reply
             )
         return reply
 

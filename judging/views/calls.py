@@ -66,6 +66,7 @@ def one_call(request: HttpRequest, project: Project, gives: str, call_id: int) -
     context = {"project": project, "reading": reading, "attempts": reading.call.attempts.order_by("-pk")}
     if gives == Gives.VERDICTS:
         swapped = {"judge": reading.judge, "brief": reading.brief, "clip_a": reading.clip_b}
+        swapped |= {"aspect": reading.aspect, "wording": reading.wording_id}
         context["other"] = TABLES[gives].objects.filter(**swapped, clip_b=reading.clip_a).last()
     return render(request, "judging/call.html", context | _shown(asked, wire_body(reading.judge, asked)))
 

@@ -24,7 +24,7 @@ def judges(request: HttpRequest, project: Project) -> HttpResponse:
 @project_view()
 def new_judge(request: HttpRequest, project: Project) -> HttpResponse:
     user = signed_in(request.user)
-    form = JudgeForm(user, request.POST or None, initial=request.GET.dict())
+    form = JudgeForm(project, user, request.POST or None, initial=request.GET.dict())
     if form.is_valid():
         with errors_on(form):
             return redirect("judging:judge", project.pk, add_judge(user=user, **form.cleaned_data).pk)
@@ -37,7 +37,7 @@ def one_judge(request: HttpRequest, project: Project, judge_id: int) -> HttpResp
     initial = {field: getattr(judge, field) for field in ("name", *FIXED, *ACCOUNT)} | {
         "model": judge.model_id
     }
-    form = JudgeForm(user, request.POST or None, initial=initial)
+    form = JudgeForm(project, user, request.POST or None, initial=initial)
     if form.is_valid():
         with errors_on(form):
             saved = edit_judge(judge, user=user, **form.cleaned_data)

@@ -2,13 +2,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from catalog.aspects.guidelines import OVERALL
 from judging.ledger.work import Answer, Unreadable
 from judging.modes import MODES
 
 
 def read(text, mode="rubric", rationale=False, cut_off=False):
     try:
-        return MODES[mode].read(Answer(text, cut_off=cut_off), rationale)
+        return MODES[mode].ask(OVERALL).read(Answer(text, cut_off=cut_off), rationale)
     except Unreadable:
         return None
 

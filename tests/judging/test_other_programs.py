@@ -81,7 +81,7 @@ def test_a_design_chooses_each_round_once_and_sees_the_rounds_before(project, se
     assert seen == [0, 0, 2, 4, 6]  # The plan asks for the first round too.
 
 
-@pytest.mark.parametrize("mode", ["rubric", "absolute"])
+@pytest.mark.parametrize("mode", ["rubric", "absolute", "yes-no", "four-way"])
 def test_a_key_built_from_pieces_is_the_key_of_the_whole_request(project, server, mode):
     filled = fill_project(project, models=3, tasks=1, type="flt")
     questions = Questions(judge_at(server, mode=mode))

@@ -1,5 +1,6 @@
 """`vidjury judge`: setting judges up. Planning and running are in `judge_runs`."""
 
+import shlex
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -37,9 +38,20 @@ def _save(
     ] = None,
     base_url: Annotated[str | None, _option("With openai:MODEL, any Chat Completions server.", "URL")] = None,
     mode: Annotated[
-        str | None, _option("rubric (the default), no-rubric, or absolute for 0-5 scores.")
+        str | None,
+        _option(
+            "rubric (the default), no-rubric, or absolute for 0-5 scores. By aspect: yes-no, good-bad, "
+            "adaptive and written rate each clip, and four-way compares pairs."
+        ),
     ] = None,
-    frames: Annotated[int | None, _option("Of each video; 8 by default.")] = None,
+    aspects: Annotated[
+        list[str] | None,
+        typer.Option("--aspect", help="Repeat for each. Default: all, the 15 built-in ones."),
+    ] = None,
+    short_guidelines: Annotated[bool | None, _option("Ask each aspect without its description.")] = None,
+    frames: Annotated[
+        int | None, _option("Of each video; 8 by default, 16 for ratings, 12 for four-way.")
+    ] = None,
     frame_size: Annotated[int | None, _option("The longer side at most; native by default.", "PX")] = None,
     rationale: Annotated[bool | None, _option("Ask for a few sentences before the answer.")] = None,
     native_video: Annotated[bool | None, _option("Send whole clips in place of frames.")] = None,
@@ -61,7 +73,9 @@ def _save(
     from judging.finding import find_judge
     from judging.judges import add_judge, edit_judge
 
-    settings = {k: v for k, v in context.params.items() if v is not None and k not in ("judge", "format")}
+    settings = {
+        k: v for k, v in context.params.items() if v not in (None, ()) and k not in ("judge", "format")
+    }
     if instructions:
         try:
             settings["instructions"] = instructions.read_text("utf-8-sig")
@@ -97,6 +111,23 @@ def list_judges(project: ProjectOption = None, format: FormatOption = Format.TEX
     if format is Format.JSON:
         return print_json({"judges": JudgeSerializer(judges_of(within), many=True).data})
     return print_table("Judges", ["Name", "Settings"], [(j.name, _summary(j)) for j in judges_of(within)])
+
+
+@group.command()
+def sweep(
+    judge: JudgeName,
+    frames: Annotated[list[int] | None, typer.Option(help="A frame count to try. Repeat for each.")] = None,
+    guidelines: Annotated[bool, typer.Option("--guidelines", help="Try both full and short ones.")] = False,
+    format: FormatOption = Format.TEXT,
+) -> None:
+    """Add copies of an aspect judge that differ in one setting. `vidjury results sweeps` compares them."""
+    start()
+    from judging.finding import find_judge
+    from judging.sweeps import sweep_judges
+
+    names = [each.name for each in sweep_judges(find_judge(None, judge), frames or [], guidelines=guidelines)]
+    chosen = shlex.join(word for name in names for word in ("--judge", name))
+    print_result(format, {"judges": names}, f"Next: vidjury judge run PROJECT {chosen}")
 
 
 @group.command()
