@@ -70,7 +70,7 @@ def _good_bad(aspect: Guideline) -> Asking:
     return _by_words(f"{aspect.question} Is the video {high} or {low} in this aspect?", high, low)
 
 
-def _adaptive(aspect: Guideline) -> Asking:
+def _per_aspect(aspect: Guideline) -> Asking:
     return _good_bad(aspect) if aspect.good_bad else _yes_no(aspect)
 
 
@@ -102,7 +102,7 @@ _rating = partial(Style, Gives.SCORES, ONE, frames=16)
 ASPECT_MODES: dict[str, Style] = {
     Mode.YES_NO: _rating(_yes_no, probabilities=True),
     Mode.GOOD_BAD: _rating(_good_bad, probabilities=True),
-    Mode.ADAPTIVE: _rating(_adaptive, probabilities=True),
+    Mode.PER_ASPECT: _rating(_per_aspect, probabilities=True),
     Mode.WRITTEN: _rating(_written),
     Mode.FOUR_WAY: Style(Gives.VERDICTS, TWO, _four_way, frames=12),
 }

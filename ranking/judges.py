@@ -1,10 +1,11 @@
 """The judge leaderboard: which judge's ranking and answers come closest to people's."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
 from ranking.accuracy import confident_share, pair_accuracy
+from ranking.aspect_accuracy import AspectAccuracy
 from ranking.aspects import aspect_rows
 from ranking.ceiling import Ceiling, human_ceiling
 from ranking.comparisons import Comparisons, Mask
@@ -34,6 +35,8 @@ class JudgeResult:
     tasks: int
     verdicts: int
     unanswered: int
+    a_single: Share | None = None  # UVE's measures, over the labels of every aspect that is compared.
+    a_pair: Share | None = None
 
     def document(self) -> dict[str, Any]:
         """Each measure as a number, with `_low` and `_high` beside it."""
@@ -54,6 +57,7 @@ class JudgeBoard:
     judges: tuple[JudgeResult, ...]  # Best first.
     ceiling: Ceiling | None
     notes: tuple[str, ...]
+    aspects: tuple[AspectAccuracy, ...] = ()
 
     def __getitem__(self, judge: str) -> JudgeResult:
         for result in self.judges:
@@ -72,6 +76,7 @@ class JudgeBoard:
             "ordered_by": self.ordered_by,
             "judges": self.rows(),
             "human_ceiling": self.ceiling and asdict(self.ceiling),
+            "aspects": [row.document() for row in self.aspects],
             "notes": list(self.notes),
         }
 
@@ -83,6 +88,7 @@ def compare_judges(
     *,
     aspect: str | None = None,
     finished: Mask | None = None,
+    scorers: Sequence[Callable[[Reference], JudgeResult]] = (),
 ) -> JudgeBoard:
     """Hold each rater in `verdicts` against the human votes. `finished` is as for `leaderboard`."""
     rows, notes = aspect_rows(human, aspect)
@@ -93,15 +99,15 @@ def compare_judges(
         raise RankingError("There are no human votes to compare the judges with.")
     # Judges that name aspects are held only to those that people were asked about.
     aspects = reference.human.aspects if any(reference.human.aspects) else None
-    results = []
-    for name, judge in _by_judge(verdicts).items():
+    results = [assess(reference) for assess in scorers]
+    for name, judge in by_judge(verdicts).items():
         if any(judge.aspects):
             judge = judge.only(aspects=aspects) if aspects else judge.select(aspect_rows(judge, None)[0])
         results.append(assess_judge(name, reference, judge))
     notes += repeat_notes(*verdicts)
     if not results:
         raise RankingError("There are no verdicts to compare with the human votes.")
-    names_tasks = human.names_tasks and any(part.names_tasks for part in verdicts)
+    names_tasks = human.names_tasks and (bool(scorers) or any(part.names_tasks for part in verdicts))
     return judge_board(results, reference, names_tasks=names_tasks, notes=notes)
 
 
@@ -157,7 +163,7 @@ def judge_board(
     return JudgeBoard(method, ordered_by, ordered, human_ceiling(reference), tuple(notes))
 
 
-def _by_judge(verdicts: Sequence[Comparisons]) -> dict[str, Comparisons]:
+def by_judge(verdicts: Sequence[Comparisons]) -> dict[str, Comparisons]:
     parts: dict[str, list[Comparisons]] = {}
     for part in verdicts:
         for index, name in enumerate(part.raters):

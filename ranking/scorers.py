@@ -11,6 +11,7 @@ from ranking.comparisons import Comparisons, Floats, Ints, Outcome
 from ranking.judges import JudgeResult
 from ranking.keys import group_rows
 from ranking.orderings import Ordering, correlate
+from ranking.ratings import pair_choices
 from ranking.reference import Reference
 
 
@@ -25,6 +26,7 @@ class ClipScores:
     model: Ints
     clip: Ints
     value: Floats
+    ratings: bool = False  # Whether the values are unscaled ratings, on which UVE's thresholds hold.
 
     @classmethod
     def combine(
@@ -34,17 +36,18 @@ class ClipScores:
         clip: Sequence[str],
         dimension: Sequence[str],
         score: Floats,
+        *,
+        ratings: bool = False,
     ) -> "ClipScores":
-        """Scales each dimension linearly over all clips, and averages a clip's dimensions."""
+        """Scales each dimension linearly over all clips, but for ratings, and averages a clip's dimensions."""
         (tasks, t), (models, m), (clips, c), (dimensions, d) = map(_encode, (task, model, clip, dimension))
         low, high = np.full(len(dimensions), np.inf), np.full(len(dimensions), -np.inf)
         np.minimum.at(low, d, score)
         np.maximum.at(high, d, score)
         scaled = np.divide(score - low[d], (high - low)[d], out=np.full(len(d), 0.5), where=(high > low)[d])
         entry, row = group_rows(t, m, c)
-        return cls(
-            tasks, models, clips, t[row], m[row], c[row], np.bincount(entry, scaled) / np.bincount(entry)
-        )
+        value = np.bincount(entry, score if ratings else scaled) / np.bincount(entry)
+        return cls(tasks, models, clips, t[row], m[row], c[row], value, ratings)
 
     def on(self, tasks: Collection[str] | None) -> "ClipScores":
         if tasks is None:
@@ -73,20 +76,23 @@ class ClipScores:
         return Ordering(names[0], means[models], names[1], influence[np.ix_(tasks, models)])
 
     def comparisons(self, rater: str) -> Comparisons:
-        """Every two models on every task, won by the higher score."""
+        """Every two models on every task, won by the higher score or, for ratings, by UVE's rule."""
         low, high = np.triu_indices(len(self.models), 1)
         gaps = self.table[:, low] - self.table[:, high]
         task, pair = np.nonzero(~np.isnan(gaps))
         blank, names = np.zeros_like(task), (self.models, self.tasks, (rater,), ("",), ("",))
-        columns = low[pair], high[pair], _outcomes(gaps[task, pair]), task, blank, blank, blank, blank
+        outcome = self._outcomes(self.table[task, low[pair]], self.table[task, high[pair]])
+        columns = low[pair], high[pair], outcome, task, blank, blank, blank, blank
         return Comparisons(*names, *columns, cold_start=blank.astype(bool)).select(slice(None))
 
     def answers(self, asked: Comparisons) -> Comparisons:
         """Its answers to those of these questions whose two clips it scored."""
-        gaps = self._of(asked, asked.first, asked.first_clip) - self._of(
-            asked, asked.second, asked.second_clip
-        )
-        return replace(asked, outcome=_outcomes(gaps)).select(~np.isnan(gaps))
+        first = self._of(asked, asked.first, asked.first_clip)
+        second = self._of(asked, asked.second, asked.second_clip)
+        return replace(asked, outcome=self._outcomes(first, second)).select(~np.isnan(first - second))
+
+    def _outcomes(self, first: Floats, second: Floats) -> Ints:
+        return pair_choices(first, second) if self.ratings else higher_wins(first - second)
 
     def _of(self, asked: Comparisons, model: Ints, clip: Ints) -> Floats:
         """By the clip's name where both sides use it, and otherwise by task and model."""
@@ -139,7 +145,7 @@ def _encode(names: Sequence[str]) -> tuple[tuple[str, ...], Ints]:
     return distinct, np.array([index[name] for name in names], dtype=np.int64)
 
 
-def _outcomes(gaps: Floats) -> Ints:
+def higher_wins(gaps: Floats) -> Ints:
     return np.select([gaps > 1e-12, gaps < -1e-12], [Outcome.FIRST, Outcome.SECOND], Outcome.TIE).astype(
         np.int64
     )

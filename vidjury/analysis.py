@@ -7,19 +7,25 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+import numpy as np
 import polars as pl
 
+from accounts.errors import UserError
+from catalog.files.rated_votes import rate_votes
 from catalog.files.sources import Source, source_path
 from catalog.files.votes import load_votes, to_comparisons
 from ranking import agreement as annotator_agreement
 from ranking.agreement import Agreement
-from ranking.comparisons import Comparisons
+from ranking.aspect_accuracy import Answers, aspect_accuracies
+from ranking.aspects import named_aspect
+from ranking.comparisons import Comparisons, Outcome
 from ranking.errors import RankingError
-from ranking.judges import JudgeBoard, compare_judges
+from ranking.judges import JudgeBoard, by_judge, compare_judges
 from ranking.leaderboard import leaderboard
 from ranking.methods import Bootstrap, Method
 from ranking.phrases import listed
 from ranking.standings import Leaderboard
+from vidjury.scorer_files import Scorer, read_if_scores, readable_twice
 
 Renames = Mapping[str, str] | None
 
@@ -74,18 +80,51 @@ def compare(
 ) -> JudgeBoard:
     """Hold each judge against the human votes. A source with no `judge` column is one judge, named after it.
 
+    A source holds verdicts on pairs, or scores of single clips.
     `both_orders` is about the judges. They are read with `columns` and `labels` unless given their own.
     """
-    people, notes = _read(human, False, columns, labels)
-    verdicts = []
-    for source, name in zip(judges, _judge_names(judges), strict=True):
-        part, more = _read(
-            source, both_orders, judge_columns or columns, judge_labels or labels, unnamed=name
-        )
-        verdicts.append(part)
+    votes = load_votes(human, columns=columns, labels=labels)
+    people, notes = to_comparisons(votes.frame, votes.both_orders), list(votes.notes)
+    verdicts, scorers = [], []
+    for source, name in zip(map(readable_twice, judges), _judge_names(judges), strict=True):
+        try:
+            part, more = _read(source, both_orders, judge_columns or columns, judge_labels or labels, name)
+            verdicts.append(part)
+        except UserError:
+            if not (found := read_if_scores(source, judge_columns or columns or {})):
+                raise
+            scores, more = found
+            scorers.append(Scorer(name, scores, votes.prompts()))
         notes += more
-    board = compare_judges(people, verdicts, method, aspect=aspect)
+    board = compare_judges(people, verdicts, method, aspect=aspect, scorers=[each.assess for each in scorers])
+    board = _by_aspect(board, people.only(aspects=named_aspect(people, aspect)), verdicts, scorers)
     return replace(board, notes=(*dict.fromkeys(notes), *board.notes))
+
+
+def _by_aspect(
+    board: JudgeBoard, people: Comparisons, verdicts: Sequence[Comparisons], scorers: Sequence[Scorer]
+) -> JudgeBoard:
+    """Adds A_single and A_pair. On plain votes and verdicts, A_pair is the accuracy and says nothing new."""
+    if not (
+        scorers or any(people.aspects) or np.isin(people.outcome, [Outcome.BOTH_GOOD, Outcome.BOTH_BAD]).any()
+    ):
+        return replace(board, judges=tuple(replace(each, a_pair=each.accuracy) for each in board.judges))
+    answers: dict[str, Answers] = {**by_judge(verdicts)}
+    for scorer in scorers:
+        if scorer.name in answers:
+            raise RankingError(f"Two judges are named {scorer.name!r}. Rename the scores file.")
+        answers[scorer.name] = rate_votes(people, scorer.scores, scorer.prompts)
+    rows = aspect_accuracies(people, answers)
+    whole = {row.judge: row for row in rows if row.aspect is None}
+    judges = [
+        replace(j, a_single=whole[j.judge].a_single, a_pair=whole[j.judge].a_pair) for j in board.judges
+    ]
+    partial = [
+        f"{row.judge} answers {row.a_pair.count:,} of the {row.labels:,} labels. The others are left out."
+        for row in whole.values()
+        if row.a_pair and row.a_pair.count < row.labels
+    ]
+    return replace(board, judges=tuple(judges), aspects=tuple(rows), notes=(*board.notes, *partial))
 
 
 def _read(

@@ -13,7 +13,7 @@ class Guideline:
     question: str  # Worded so that yes is good or, for an amount, much.
     group: str = ""  # The key of its group. A group is its own.
     reads_prompt: bool = False  # Judges see the task's prompt only where the aspect is about it.
-    good_bad: bool = False  # In the mode `adaptive`, whether it is rated by good and bad, or by yes and no.
+    good_bad: bool = False  # In the mode `per-aspect`, whether it is rated by good and bad, or by yes and no.
     version_id: int | None = None  # Of the project's own row. None for a built-in one.
 
     @property

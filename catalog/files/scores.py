@@ -70,7 +70,9 @@ def _long_form(table: Table, mapping: dict[str, str]) -> pl.DataFrame:
         found = table.find(FIELDS, mapping | {"score": aspect} if aspect else mapping)
         table.require(found, "score", *(() if "video" in found else ("task", "model")))
         part = table.select(found)
-        table.refuse_empty(part, *(name for name in ("task", "model") if name in found))
+        # Beside a video, a task is needed only where the clip is scored under several prompts.
+        needed = ("model",) if "video" in found else ("task", "model")
+        table.refuse_empty(part, *(name for name in needed if name in found))
         part = part.with_columns(pl.lit("").alias(name) for name in FIELDS if name not in found)
         if aspect:
             part = part.with_columns(aspect=pl.lit(found["score"]))
@@ -80,14 +82,19 @@ def _long_form(table: Table, mapping: dict[str, str]) -> pl.DataFrame:
 
 def _with_names(table: Table, frame: pl.DataFrame) -> tuple[pl.DataFrame, list[str]]:
     """Fill the task and model that a file of bare paths leaves out."""
-    absent = {column: index for index, column in enumerate(("model", "task")) if not frame[column][0]}
+    absent = {column: index for index, column in enumerate(("model", "task")) if (frame[column] == "").any()}
     if not absent:
         return frame, []
-    table.refuse(frame, pl.col("clip") == "", "video is empty.".format_map)
+    unnamed = pl.any_horizontal(pl.col(*absent) == "")
+    table.refuse(frame, unnamed & (pl.col("clip") == ""), "video is empty.".format_map)
+    first = frame.select(unnamed.arg_max()).item()
     named = models_and_tasks(frame["clip"].unique())
     for column, index in absent.items():
         names = {video: pair[index] for video, pair in named.items()}
-        frame = frame.with_columns(pl.col("clip").replace_strict(names, default=pl.lit("")).alias(column))
-    row = frame.row(0, named=True)
+        from_path = pl.col("clip").replace_strict(names, default=pl.lit(""))
+        frame = frame.with_columns(
+            pl.when(pl.col(column) == "").then(from_path).otherwise(column).alias(column)
+        )
+    row = frame.row(first, named=True)
     note = f"Paths are read as model/task: {row['clip']} is the model {row['model']!r} on {row['task']!r}."
     return frame, [note] if row["clip"] in named else []

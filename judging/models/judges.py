@@ -18,7 +18,7 @@ class Mode(models.TextChoices):
     ABSOLUTE = "absolute", "Each clip scored 0–5 under the rubric"
     YES_NO = "yes-no", "Aspects of each clip, by the probability of yes"
     GOOD_BAD = "good-bad", "Aspects of each clip, by the probability of good"
-    ADAPTIVE = "adaptive", "Aspects of each clip, by each aspect's own pair of words"
+    PER_ASPECT = "per-aspect", "Aspects of each clip, by each aspect's own pair of words"
     WRITTEN = "written", "Aspects of each clip, by a written 0–100 score"
     FOUR_WAY = "four-way", "Aspects of pairs, with both good and both bad"
 

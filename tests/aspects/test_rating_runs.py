@@ -24,10 +24,11 @@ def rater(server, name="rater", **settings):
     return judge_at(server, name, **{"model": "openai:open-model", "mode": "yes-no"} | settings)
 
 
-@pytest.mark.parametrize("mode", ["yes-no", "good-bad", "adaptive", "written"])
+@pytest.mark.parametrize("mode", ["yes-no", "good-bad", "per-aspect", "written"])
 def test_each_mode_rates_each_clip_on_each_aspect(project, server, mode):
     filled = fill_project(project, models=3, tasks=1)
-    assert run(project, judge := rater(server, mode=mode, aspects=TWO)).state == "finished"
+    judge = rater(server, mode=mode, aspects=TWO)
+    assert run(project, judge).state == "finished"
     found, task = ratings(project, judge), filled.tasks[0].name
     assert len(found) == len(server.calls) == 6
     for model, quality in filled.quality.items():
@@ -39,7 +40,9 @@ def test_all_aspects_of_a_clip_follow_the_same_frames_and_only_alignment_sees_th
     task = fill_project(project, models=1, tasks=1).tasks[0]
     run(project, rater(server))
     assert len(server.calls) == len(BUILT_IN) == 15
-    assert len({(call.system, *(getattr(p, "data", p) for p in call.parts[:-1])) for call in server.calls}) == 1
+    assert (
+        len({(call.system, *(getattr(p, "data", p) for p in call.parts[:-1])) for call in server.calls}) == 1
+    )
     assert sum(task.brief.prompt in call.text for call in server.calls) == 3
 
 
@@ -63,7 +66,8 @@ def test_a_judge_without_probabilities_costs_one_call_and_is_told_its_modes(proj
     server.inject(*["no_probabilities"] * 200)
     own = {"model": "openai:open-model"} if provider == "openai" else {}
     stopped = run(project, judge := judge_at(server, provider=provider, mode="yes-no", **own))
-    assert stopped.state == "stopped" and "written and four-way" in stopped.message
+    assert stopped.state == "stopped"
+    assert "written and four-way" in stopped.message
     assert len(server.calls) == (provider == "openai")
     assert not ratings(project, judge)
     assert "written and four-way" in try_judge(project, judge).problem

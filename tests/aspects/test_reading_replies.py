@@ -16,9 +16,9 @@ def test_a_rating_sums_each_words_spellings():
 
 def test_the_pair_of_words_suits_the_aspect():
     listed = {"yes": 0.1, "no": 0.1, "good": 0.3, "bad": 0.1, "high": 0.1, "low": 0.3}
-    assert read("good-bad", "", listed) == read("adaptive", "", listed) == pytest.approx(0.75)
+    assert read("good-bad", "", listed) == read("per-aspect", "", listed) == pytest.approx(0.75)
     assert read("good-bad", "", listed, "light_change") == pytest.approx(0.25)
-    assert read("adaptive", "", listed, "light_change") == pytest.approx(0.5)
+    assert read("per-aspect", "", listed, "light_change") == pytest.approx(0.5)
 
 
 @pytest.mark.parametrize("listed", [None, {}, {"The": 0.9}, {"yes": 0.6}, {"yes": 0.3, "The": 0.4}])
@@ -31,7 +31,9 @@ def test_a_word_too_unlikely_to_be_listed_cannot_move_the_rating():
     assert read("yes-no", "No", {"No": 0.97, "The": 0.02, "It": 0.0001}) == 0
 
 
-@pytest.mark.parametrize(("text", "score"), [("85", 0.85), ("0", 0), ("Score: 100/100", 1), ("**7.5**", 0.075)])
+@pytest.mark.parametrize(
+    ("text", "score"), [("85", 0.85), ("0", 0), ("Score: 100/100", 1), ("**7.5**", 0.075)]
+)
 def test_a_written_score(text, score):
     assert read("written", text) == pytest.approx(score)
 

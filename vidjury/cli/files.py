@@ -85,7 +85,8 @@ def agreement(
 def compare(
     human_file: VotesArgument,
     judge_files: Annotated[
-        list[Path], typer.Argument(help="Verdicts: one judge a file, or a `judge` column.")
+        list[Path],
+        typer.Argument(help="Verdicts, with one judge a file or a `judge` column, or clips' scores."),
     ],
     both_orders: BothOrdersOption = False,
     method: MethodOption = Method.POOLED,

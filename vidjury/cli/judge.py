@@ -41,7 +41,7 @@ def _save(
         str | None,
         _option(
             "rubric (the default), no-rubric, or absolute for 0-5 scores. By aspect: yes-no, good-bad, "
-            "adaptive and written rate each clip, and four-way compares pairs."
+            "per-aspect and written rate each clip, and four-way compares pairs."
         ),
     ] = None,
     aspects: Annotated[

@@ -9,6 +9,7 @@ from vidjury.cli.output import Format, note, print_json, print_table
 
 if TYPE_CHECKING:
     from ranking.agreement import Agreement
+    from ranking.aspect_accuracy import AspectAccuracy
     from ranking.judges import JudgeBoard, JudgeResult
     from ranking.reference import Correlation
     from ranking.shares import Share
@@ -94,6 +95,7 @@ def show_judges(board: JudgeBoard, format: Format) -> None:
             f"Human ceiling ({how}): SRCC {_decimal(ceiling.srcc)}, KRCC {_decimal(ceiling.krcc)}, "
             f"accuracy {_percent(ceiling.accuracy)}."
         )
+    _table("By aspect", [_aspect(row) for row in board.aspects])
     print("Brackets hold 95% intervals. First: the share of decisive answers for the video shown first.")
     _side_legend(row.first_share for row in board.judges)
     _notes(board.notes)
@@ -133,6 +135,24 @@ def _judge(row: JudgeResult) -> dict[str, str]:
         "Models": str(row.models or MISSING),
         "Unanswered": f"{row.unanswered:,}" if row.unanswered else MISSING,
     }
+
+
+def _aspect(row: AspectAccuracy) -> dict[str, str]:
+    return {
+        "Judge": row.judge,
+        "Aspect": "all" if row.aspect is None else row.aspect or "overall",
+        "Labels": f"{row.a_pair.count if row.a_pair else 0:,}",
+        "A_single": _share(row.a_single),
+        "By chance": _percent(row.single_chance),
+        "A_pair": _share(row.a_pair),
+        "Balanced": _share(row.a_pair_balanced),
+        "Chance": _percent(row.pair_chance),
+        "People": _share(row.people),
+    }
+
+
+def _share(share: Share | None) -> str:
+    return f"{share.value:.1%} [{share.ci_low:.0%}, {share.ci_high:.0%}]" if share else MISSING
 
 
 def _table(title: str, rows: Sequence[Mapping[str, str]]) -> None:
