@@ -39,7 +39,7 @@ class ClipScores:
         *,
         ratings: bool = False,
     ) -> "ClipScores":
-        """Scales each dimension linearly over all clips, but for ratings, and averages a clip's dimensions."""
+        """Averages a clip's dimensions. Unless they are ratings, each is first scaled over all clips."""
         (tasks, t), (models, m), (clips, c), (dimensions, d) = map(_encode, (task, model, clip, dimension))
         low, high = np.full(len(dimensions), np.inf), np.full(len(dimensions), -np.inf)
         np.minimum.at(low, d, score)
