@@ -18,9 +18,8 @@ PARAMETER = re.compile(r"<\w+:(\w+)>")
 WORDS = {"item": "leaderboard", "name": "models", "format": "csv", "suffix": "csv", "digest": "0"}
 WORDS |= {"which": "first", "gives": "verdicts", "number": 0, "secret": "spent"}
 
-OPEN = re.compile(
-    r"healthz|login/|api/v1/openapi.json|(welcome|vote|join|public)/.*"
-)  # Or keyed by the path.
+# Public, or opened by a key in the path.
+OPEN = re.compile(r"healthz|login/|api/v1/openapi.json|(welcome|vote|join|public)/.*")
 ANNOTATORS = re.compile(r"api/v1/(next|votes|undo|media/.*)")
 OWNERS_ONLY = re.compile(
     r"POST .*(/settings/(rename|delete|hide|invitations|members)|/publications).*"
@@ -57,11 +56,10 @@ class Visitor:
 
 
 def unexpected(statuses, *allowed, unless=()):
-    exempt = lambda request: any(rule.fullmatch(request.partition(" ")[2]) for rule in unless)  # noqa: E731
     return {
         request: status
         for request, status in statuses.items()
-        if status not in allowed and not exempt(request)
+        if status not in allowed and not any(rule.fullmatch(request.partition(" ")[2]) for rule in unless)
     }
 
 

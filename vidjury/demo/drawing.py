@@ -36,14 +36,11 @@ def stutter(frames: Frames, severity: float, chance: random.Random) -> Iterator[
     return (frames[index - index % hold] for index in range(len(frames)))
 
 
-MODELS: dict[str, tuple[Defect, float]] = {
-    "sim-clean": (blur, 0),
-    **{
-        f"sim-{d.__name__}-{grade}": (d, grade)
-        for d in (blur, flicker, shake, stutter)
-        for grade in (1, 2, 3)
-    },
-    "sim-blur-4": (blur, 4),
+# Seventeen, since with fewer than about fifteen the pairs run out before a task converges.
+MODELS: dict[str, tuple[Defect, float]] = {"sim-clean": (blur, 0)} | {
+    f"sim-{defect.__name__}-{grade}": (defect, grade)
+    for defect in (blur, flicker, shake, stutter)
+    for grade in (1, 2, 3, 4)
 }
 
 
