@@ -9,6 +9,7 @@ class User(AbstractUser):
 
 class Project(models.Model):
     name = models.CharField(max_length=200, unique=True)
+    hidden = models.BooleanField(default=False)  # From the list of projects only.
     simulated = models.BooleanField(default=False)
     created = models.DateTimeField(default=timezone.now)
 

@@ -31,6 +31,11 @@ def rename_project(project: Project, name: str) -> None:
     project.save(update_fields=["name"])
 
 
+def hide_project(project: Project, hidden: bool) -> None:
+    project.hidden = hidden
+    project.save(update_fields=["hidden"])
+
+
 def delete_project(project: Project, typed_name: str) -> None:
     confirm_deletion(project.name, typed_name)
     project.delete()

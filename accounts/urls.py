@@ -7,6 +7,7 @@ app_name = "accounts"
 settings = [
     path("", projects.project_settings, name="settings"),
     path("rename/", projects.rename, name="rename"),
+    path("hide/", projects.hide, name="hide"),
     path("delete/", projects.delete, name="delete"),
     path("invitations/", projects.invite, name="invite"),
     path("invitations/<int:invitation_id>/revoke/", projects.revoke_invitation, name="revoke-invitation"),

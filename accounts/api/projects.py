@@ -12,7 +12,7 @@ from accounts.api.base import ProjectAPIView
 from accounts.invitations import invite_member
 from accounts.links import absolute_link
 from accounts.models import Membership, Project, Role
-from accounts.projects import create_project, delete_project, rename_project, set_role
+from accounts.projects import create_project, delete_project, hide_project, rename_project, set_role
 
 CONFIRM = OpenApiParameter("confirm", str, required=True, description="The name of what is deleted.")
 
@@ -20,8 +20,9 @@ CONFIRM = OpenApiParameter("confirm", str, required=True, description="The name 
 class ProjectSerializer(serializers.ModelSerializer):
     class Meta:
         model = Project
-        fields = ["id", "name", "simulated", "created"]
+        fields = ["id", "name", "hidden", "simulated", "created"]
         read_only_fields = ["simulated", "created"]
+        extra_kwargs: dict[str, Any] = {"name": {"validators": []}}  # A project may keep its own name.
 
 
 class MemberSerializer(serializers.ModelSerializer):
@@ -44,7 +45,9 @@ class Projects(generics.ListCreateAPIView):
         return projects_of(self.request.user)
 
     def perform_create(self, serializer: serializers.BaseSerializer) -> None:
-        serializer.instance = create_project(serializer.validated_data["name"], signed_in(self.request.user))
+        project = create_project(serializer.validated_data["name"], signed_in(self.request.user))
+        hide_project(project, serializer.validated_data.get("hidden", False))
+        serializer.instance = project
 
 
 class OneProject(ProjectAPIView):
@@ -55,7 +58,9 @@ class OneProject(ProjectAPIView):
         return Response(ProjectSerializer(self.project).data)
 
     def put(self, request: Request, project_id: int) -> Response:
-        rename_project(self.project, self.validated()["name"])
+        changes = self.validated()
+        rename_project(self.project, changes["name"])
+        hide_project(self.project, changes.get("hidden", self.project.hidden))
         return self.get(request, project_id)
 
     @extend_schema(parameters=[CONFIRM])

@@ -10,7 +10,7 @@ from accounts.forms import NameForm, RoleForm, errors_on
 from accounts.invitations import invite_member
 from accounts.links import absolute_link
 from accounts.models import Project, Role
-from accounts.projects import create_project, delete_project, rename_project, set_role
+from accounts.projects import create_project, delete_project, hide_project, rename_project, set_role
 
 
 def projects(request: HttpRequest) -> HttpResponse:
@@ -18,7 +18,9 @@ def projects(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         with errors_on(form):
             return redirect("overview", create_project(form.cleaned_data["name"], signed_in(request.user)).pk)
-    return render(request, "accounts/projects.html", {"form": form, "projects": projects_of(request.user)})
+    own = projects_of(request.user)
+    context = {"form": form, "projects": own.filter(hidden=False), "hidden": own.filter(hidden=True)}
+    return render(request, "accounts/projects.html", context)
 
 
 def _settings_page(request: HttpRequest, project: Project, link: str = "") -> HttpResponse:
@@ -71,6 +73,13 @@ def change_member(request: HttpRequest, project: Project, member_id: int) -> Htt
 @require_POST
 def rename(request: HttpRequest, project: Project) -> HttpResponse:
     rename_project(project, request.POST.get("name", ""))
+    return redirect("accounts:settings", project.pk)
+
+
+@project_view(Role.OWNER)
+@require_POST
+def hide(request: HttpRequest, project: Project) -> HttpResponse:
+    hide_project(project, "hidden" in request.POST)
     return redirect("accounts:settings", project.pk)
 
 

@@ -1,4 +1,4 @@
-"""How many tokens a picture or a clip costs, by the vendors' published rules."""
+"""How many tokens a picture or a clip costs, by a rule for each family of models."""
 
 import re
 from functools import lru_cache
@@ -24,7 +24,7 @@ VIDEO_TOKENS_PER_SECOND = 300  # Gemini's: one frame a second and the sound, at 
 
 @lru_cache(maxsize=4_096)
 def image_tokens(model: str, width: int, height: int) -> tuple[int, bool]:
-    """The tokens, and whether a published rule for this model's family gave them."""
+    """The tokens, and whether a rule for this model's family gave them."""
     model = model.lower()
     if "claude" in model:
         side, most = (1_568, 1_600) if re.search(EARLY_CLAUDE, model) else (2_576, 4_784)

@@ -47,7 +47,6 @@ def restore(path: Path, *, replace: bool, progress: Callable[[int, int], None]) 
         if (folder / SECRET).exists():  # Annotators' links are signed with it.
             (folder / SECRET).chmod(0o600)
             (folder / SECRET).replace(settings.HOME / SECRET)
-    shutil.rmtree(settings.HOME / "cache", ignore_errors=True)
     return Restored(Project.objects.count(), files, earlier)
 
 
