@@ -17,7 +17,7 @@ from catalog.names import by_name
 from catalog.revision import changing
 from curation.findings import CHECKS, WRITTEN
 from curation.models import Candidate, Standing, Verdict
-from curation.rubrics import compose, quotes
+from curation.rubrics import compose, quotes, with_outcome
 
 
 def candidates_of(project: Project) -> QuerySet[Candidate]:
@@ -25,7 +25,10 @@ def candidates_of(project: Project) -> QuerySet[Candidate]:
 
 
 def find_candidates(project: Project, names: Iterable[str]) -> list[Candidate]:
-    known = {name_key(each.name): each for each in candidates_of(project)}
+    """One that is in the catalog also answers to its task's name."""
+    rows = list(candidates_of(project).select_related("task"))
+    known = {name_key(each.task.name): each for each in rows if each.task}
+    known |= {name_key(each.name): each for each in rows}
     if unknown := [name for name in names if name_key(name) not in known]:
         raise UserError(f"There is no candidate {unknown[0]!r}.")
     return list({known[name_key(name)]: None for name in names})
@@ -87,8 +90,11 @@ def edit(candidate: Candidate, username: str, **texts: str) -> None:
         new = {name: plain_text(texts[name]) for name in WRITTEN if name in texts}
         if not (new := {name: text for name, text in new.items() if text != getattr(candidate, name)}):
             return
-        if candidate.outcome and "outcome" in new and "rubric" not in new:
-            candidate.rubric = candidate.rubric.replace(candidate.outcome, new["outcome"])
+        if candidate.rubric and "outcome" in new and "rubric" not in new:
+            candidate.rubric = with_outcome(candidate.rubric, candidate.outcome, new["outcome"])
+        if candidate.prompt and new.get("prompt") and "rubric" not in new:
+            line = f". {candidate.prompt}\n"  # Where the prompt is its own criterion.
+            candidate.rubric = candidate.rubric.replace(line, f". {new['prompt']}\n")
         for name, text in new.items():
             setattr(candidate, name, text)
         if quotes(candidate.prompt, candidate.outcome):

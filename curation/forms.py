@@ -72,6 +72,11 @@ class CandidateForm(forms.Form):
     )
     rubric = forms.CharField(required=False, widget=forms.Textarea({"rows": 12}))
 
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        for field in self.fields.values():  # An untouched text must not undo what a step wrote meanwhile.
+            field.show_hidden_initial = True
+
 
 class SourceForm(forms.Form):
     file = forms.FileField(label="Video")

@@ -68,7 +68,8 @@ class Candidate(models.Model):
     def passed(self) -> set[str]:
         """The steps that are behind it."""
         findings = self.findings.all() if self.pk else []
-        return {finding.step for finding in findings if finding.result != Verdict.FAILED}
+        steps = {finding.step for finding in findings if finding.result != Verdict.FAILED}
+        return steps if self.rubric else steps - {"rubrics"}  # Emptying a rubric asks for a new one.
 
     @property
     def is_reasoning(self) -> bool:

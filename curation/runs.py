@@ -20,6 +20,7 @@ from curation.orders import Options, Order, find_lmm
 from curation.step import Pool, Step
 from curation.steps import RECIPES
 from judging.ledger.calls import chunked, stored_calls
+from judging.ledger.keys import key_of
 from judging.ledger.runs import Terms, start_run
 from judging.ledger.session import Session
 from judging.ledger.work import Job
@@ -53,11 +54,17 @@ class Plan:
         costs = [line.cost for line in self.lines if line.cost is not None]
         return sum(costs) if len(costs) == len(self.lines) else None
 
+    @property
+    def mark(self) -> str:
+        """Equal for plans that call the same models as often, at the same cost."""
+        return key_of(repr(self.lines).encode())
+
 
 def make_order(project: Project, recipe: str, user: User | None = None, **given: Any) -> Order:
     """Options that the recipe does not read are left out, so that they cannot split one run into two."""
     given = {name: given[name] for name in RECIPES[recipe].options if given.get(name) is not None}
-    options = Options(**given | {"theme": plain_text(given.get("theme", ""))})
+    given["theme"] = plain_text(given.get("theme", ""))
+    options = Options(**given)
     return Order(project, recipe, options, find_lmm(project, options.lmm, user) if options.lmm else None)
 
 

@@ -5,7 +5,7 @@ from typing import IO, Any
 from accounts.errors import UserError
 from accounts.models import Project
 from catalog.briefs import brief_fields
-from catalog.models import Task
+from catalog.models import BestSample, Task
 from catalog.names import model_names
 from catalog.storage import local_path
 from curation.bundles.manifest import MANIFEST, Manifest, TaskEntry
@@ -19,7 +19,7 @@ def _clips(task: Task, models: dict[int, str], files: dict[str, str]) -> list[di
     clips = task.clips.filter(replaced=False, model__in=models).select_related("video", "model")
     clips = clips.defer("video__frame_times").prefetch_related("exclusions", "kept")
     entries: dict[tuple[str, int], dict[str, Any]] = {}
-    kept = {}
+    kept: dict[int, tuple[dict[str, Any], BestSample]] = {}
     for clip in sorted(clips, key=lambda clip: (bool(clip.model.merged_into_id), clip.model_id, clip.sample)):
         model, sample = models[clip.model_id], clip.sample
         while (model, sample) in entries:  # A merged model's samples follow those of its target.

@@ -37,8 +37,8 @@ class Command(Generator):
         return [self.name, self.command]  # Two checkpoints may have stood behind one command.
 
     def arguments(self, commission: Commission, target: Path) -> list[str]:
-        values = commission.values() | {"output": target}
-        values |= {end: local_path(values[end]) for end in ("first_frame", "last_frame") if values[end]}
+        values = commission.values() | {"output": str(target)}
+        values |= {end: str(local_path(values[end])) for end in ("first_frame", "last_frame") if values[end]}
         # With a space before it, no parser takes a prompt for an option or for a file of options.
         alone = " " * commission.prompt.startswith(("-", "@", "+")) + commission.prompt
         return [alone if each == "{prompt}" else str(fill(each, values)) for each in self.command]

@@ -4,7 +4,7 @@ import asyncio
 import re
 from abc import abstractmethod
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -64,7 +64,15 @@ class Line:
         return response
 
     def said(self, response: httpx2.Response) -> str:
-        return f"{response.status_code}, {self.quote(response.text)}"
+        """OpenRouter's message is in `error`, and fal's in `detail`."""
+        words = response.text
+        with suppress(ValueError, LookupError, TypeError, AttributeError):
+            error = response.json().get("error") or response.json()["detail"]
+            if isinstance(error, list):
+                words = "; ".join(f"{'.'.join(map(str, each['loc']))}: {each['msg']}" for each in error)
+            else:
+                words = error["message"] if isinstance(error, dict) else error
+        return f'{response.status_code}, "{self.quote(words)}"'
 
     async def read(self, address: str) -> dict[str, Any]:
         return self.document(await self.ask("GET", address))

@@ -117,5 +117,5 @@ def listed(name: str, model: str, **settings: Any) -> OpenRouter:
         _understood(listing.get("supported_resolutions"), lines),
         _understood(listing.get("supported_durations"), seconds),
     )
-    found = {"address": endpoint.address, "endpoint": endpoint, "listing": listing}
-    return OpenRouter(name=name, types=types, choices=choices, **found | settings)
+    settings |= {"address": endpoint.address, "endpoint": endpoint, "listing": listing}
+    return OpenRouter(name=name, types=types, choices=choices, **settings)

@@ -8,6 +8,7 @@ from contextlib import asynccontextmanager
 from dataclasses import asdict, dataclass
 from functools import cached_property, partial
 from pathlib import Path
+from typing import Any
 
 from django.conf import settings
 from django.db import transaction
@@ -20,6 +21,7 @@ from curation.generation.configurations import Configuration, seconds
 from curation.generation.generator import Commission, Generator
 from curation.generation.hosted import JOB_ID, UNCONFIRMED
 from curation.models import Candidate, Generation, Standing
+from curation.references import binding_frames
 from judging.ledger.keys import encode, key_of
 from judging.ledger.work import Answer, Job, Send, Settled, Ticket, Work
 from judging.models import Attempt, Call, CallState, Result
@@ -57,11 +59,14 @@ def shot_of(
     sample: int,
 ) -> Shot:
     """The frames decide the type, so no generator is sent one that it would ignore."""
-    kind = "flt" if brief.last_frame else "kft" if brief.first_frame else "t2v"
-    kind = kind if kind != "t2v" or owner.type == "t2v" else "without its frames"
+    frames = binding_frames(owner.type, brief)
+    first, last = frames.get("first_frame", ""), frames.get("last_frame", "")
+    kind = "flt" if last else "kft" if first else "t2v"
+    if owner.type not in ("t2v", kind) or (last and not first):
+        kind = "without its frames"
     seed = int(key_of(encode([brief.prompt, sample]))[:7], 16)
     configuration = generator.choices.nearest(wanted)
-    commission = Commission(kind, brief.prompt, brief.first_frame, brief.last_frame, configuration, seed)
+    commission = Commission(kind, brief.prompt, first, last, configuration, seed)
     return Shot(owner, generator, commission, sample)
 
 
@@ -122,10 +127,10 @@ def _store(answers: list[Settled]) -> None:
             _file(owner, shot, video)
         made = {"key": shot.key, "settings": asdict(shot.commission.configuration), "video": video}
         made |= {"failure": failure, "unconfirmed": failure.startswith(UNCONFIRMED)}
-        place = {"task" if isinstance(owner, Task) else "candidate": owner, "sample": shot.sample}
-        rows = Generation.objects.filter(generator=shot.generator.name, **place)
-        rows.exclude(key=shot.key).delete()  # With the score of another clip.
-        rows.update_or_create(made, project_id=owner.project_id, generator=shot.generator.name, **place)
+        place: dict[str, Any] = {"task" if isinstance(owner, Task) else "candidate": owner}
+        place |= {"project_id": owner.project_id, "generator": shot.generator.name, "sample": shot.sample}
+        Generation.objects.filter(**place).exclude(key=shot.key).delete()  # With the score of another clip.
+        Generation.objects.update_or_create(made, **place)
 
 
 def shooting_works(jobs: Sequence[Job], resubmit: bool) -> list[Work]:

@@ -10,6 +10,7 @@ from accounts.errors import UserError
 from catalog.storage import local_path
 from curation.generation.configurations import configurations
 from curation.orders import Order
+from curation.references import binding_frames
 
 
 def write_worklist(order: Order, target: IO[bytes]) -> int:
@@ -21,9 +22,8 @@ def write_worklist(order: Order, target: IO[bytes]) -> int:
     for task in tasks:
         assert task.brief
         row = {"task": task.name, "type": task.type, "prompt": task.brief.prompt, **asdict(drawn[task.pk])}
-        for end in ("first_frame", "last_frame"):
-            if stored := getattr(task.brief, end):
-                row[end] = frames[stored] = f"frames/{PurePosixPath(stored).name}"
+        for end, stored in binding_frames(task.type, task.brief).items():
+            row[end] = frames[stored] = f"frames/{PurePosixPath(stored).name}"
         rows.append(json.dumps(row) + "\n")
     with zipfile.ZipFile(target, "w", strict_timestamps=False) as archive:
         archive.writestr("work.jsonl", "".join(rows), zipfile.ZIP_DEFLATED)

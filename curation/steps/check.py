@@ -16,6 +16,7 @@ from catalog.revision import changing
 from catalog.storage import local_path
 from catalog.video.reading import read_frames
 from curation.orders import Order
+from curation.references import binding_frames
 from curation.similarity import SAME, likeness, reduced
 from curation.step import Pool, Step
 
@@ -26,7 +27,7 @@ def standing_exclusions(project: Project) -> QuerySet[Exclusion]:
     """The latest decision about each current clip that has one."""
     decisions = Exclusion.objects.filter(clip__task__project=project, clip__replaced=False)
     latest = decisions.values("clip").annotate(latest=Max("pk")).values("latest")
-    return decisions.filter(pk__in=latest).select_related("clip__task", "clip__model").order_by("clip")
+    return decisions.filter(pk__in=latest).select_related("clip__task__brief", "clip__model").order_by("clip")
 
 
 def _fault(references: dict[str, Image.Image], clip: Clip) -> str:
@@ -42,10 +43,9 @@ def _fault(references: dict[str, Image.Image], clip: Clip) -> str:
 
 def _references(task: Task) -> dict[str, Image.Image]:
     references = {}
-    for end in ("first", "last"):
-        if name := getattr(task.brief, f"{end}_frame", ""):
-            with Image.open(local_path(name)) as picture:
-                references[end] = reduced(picture)
+    for end, name in binding_frames(task.type, task.brief).items():
+        with Image.open(local_path(name)) as picture:
+            references[end.removesuffix("_frame")] = reduced(picture)
     return references
 
 

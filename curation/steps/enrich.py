@@ -45,8 +45,6 @@ def _keep(candidate: Candidate, lmm: str, answer: Enriched) -> None:
     outdated = {"rubric": ""} if "rubrics" in candidate.passed else {}  # It lists the old prompt's details.
     skeleton = candidate.skeleton or candidate.prompt
     record(candidate, "enrich", lmm, prompt=answer.prompt, skeleton=skeleton, **outdated)
-    if outdated:
-        candidate.findings.filter(step="rubrics", candidate__rubric="").delete()
 
 
 def ask(order: Order, pool: Pool) -> Iterator[Ask]:

@@ -15,15 +15,15 @@ from judging.ledger.background import hand_over
 
 @project_view()
 def order(request: HttpRequest, project: Project, recipe: str) -> HttpResponse:
-    """Starting posts to the address of the plan that was shown, with the number of calls that it showed."""
+    """Starting posts the form as it stands, so that a budget that was typed last still holds."""
     if not (chosen := RECIPES.get(recipe)):
         raise Http404
-    form, plan, user = OrderForm(recipe, request.GET or None), None, signed_in(request.user)
+    form, plan, user = OrderForm(recipe, request.POST or request.GET or None), None, signed_in(request.user)
     if form.is_valid():
         with errors_on(form):
             plan = make_plan(make_order(project, recipe, user, **form.cleaned_data), form.terms())
             if request.method == "POST":
-                if request.POST.get("calls") != str(plan.calls):
+                if request.GET.get("shown") != plan.mark:
                     raise UserError("The plan has changed since it was shown. Check it, and start again.")
                 hand_over(start(plan, user))
                 return redirect("curation:clips" if chosen.is_for_clips else "curation:review", project.pk)

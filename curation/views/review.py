@@ -113,5 +113,6 @@ def frame(request: HttpRequest, project: Project, candidate_id: int, which: str)
 @project_view()
 @require_safe
 def trial(request: HttpRequest, project: Project, generation_id: int) -> SentFile:
-    made = project.generations.exclude(video=None).values_list("video__playable", flat=True)
-    return send_stored(get_object_or_404(made, pk=generation_id))
+    made = get_object_or_404(project.generations.exclude(video=None), pk=generation_id)
+    assert made.video
+    return send_stored(made.video.playable)

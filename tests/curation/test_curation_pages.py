@@ -1,5 +1,6 @@
 import io
 import re
+from urllib.parse import parse_qsl
 
 import pytest
 from django.urls import reverse
@@ -19,9 +20,12 @@ def url(project):
     return lambda name, *arguments: reverse(f"curation:{name}", args=[project.pk, *arguments])
 
 
-def start(client, address):
-    calls = re.search(r'name="calls" value="(\d+)"', client.get(address).text)[1]
-    return client.post(address, {"calls": calls}, follow=True)
+def start(client, address, **typed_since):
+    shown = re.search(r'formaction="(.+?)"', client.get(address).text)[1]
+    path, _, query = address.partition("?")
+    return client.post(
+        path + shown, dict(parse_qsl(query, keep_blank_values=True)) | typed_since, follow=True
+    )
 
 
 def test_every_page_opens_in_an_empty_project(owner_client, url):
@@ -33,8 +37,9 @@ def test_every_page_opens_in_an_empty_project(owner_client, url):
 def test_writing_and_reviewing(project, owner_client, url, lmm):
     lmm.decide = overriding("write", "t2v-0002", "?")
     address = url("order", "write") + "?lmm=writer&count=12&reasoning=0.2&theme=<b>Bees"
-    assert "plan has changed" in owner_client.post(address, {"calls": "1"}).text
-    page = start(owner_client, address).text
+    assert "plan has changed" in start(owner_client, address, count=24).text
+    page = start(owner_client, address, budget=5).text
+    assert project.runs.get().budget == 5
     assert ("Prompt by openai:gpt-4o" in page, "&lt;b&gt;Bees" in page, "<b>" in page) == (True, True, False)
     assert "too easy" in owner_client.get(url("review") + "?standing=dropped&step=levels").text
     assert "not JSON" in owner_client.get(url("review") + "?standing=failed").text
@@ -90,6 +95,7 @@ def test_the_api_covers_the_job(project, owner, api, lmm, studio, tmp_path):
     assert api.post(root + "runs", order).json()["state"] == "finished"
     (candidate,) = api.get(root + "candidates?standing=open").json()["results"]
     changed = api.patch(root + f"candidates/{candidate['id']}", {"prompt": "A block slides"}).json()
+    assert "1. A block slides" in changed["rubric"]
     assert (changed["prompt"], changed["authors"]["prompt"]) == ("A block slides", "openai:gpt-4o")
     assert api.post(root + "decisions", {"decision": "accept", "candidates": None}).json() == {"count": 1}
 
@@ -120,7 +126,11 @@ def test_from_a_theme_to_the_catalog_in_a_browser(project, owner_page, url, lmm)
     page.get_by_label("Size of the pool").fill("12")
     page.get_by_role("button", name="Show the plan").click()
     page.get_by_role("button", name="Start").click()
+    page.get_by_role("link", name="t2v-0002").click()
+    page.get_by_role("button", name="Save").click()
+    page.get_by_role("link", name="Tasks", exact=True).click()
     page.get_by_role("link", name="t2v-0001").click()
     page.get_by_role("button", name="Reject").click()
     page.get_by_role("button", name="Accept all 5").click()
     expect(page.get_by_role("link", name="Accepted 5")).to_be_visible()
+    assert not project.findings.filter(step="edit")

@@ -113,6 +113,21 @@ def test_an_edit_beats_a_late_reply_and_cannot_reveal_the_outcome(project):
     assert SECRET in brief(project, "a").rubric
 
 
+def test_the_rubric_follows_the_outcome_and_an_emptied_one_is_written_anew(project, lmm):
+    imported(project, a="A tower leans")
+    run(project, "rubrics")
+    for outcome in ("it falls left", "it falls right"):
+        edit(project.candidates.get(), "expert-1", outcome=outcome)
+    assert (
+        project.candidates.get().rubric.count("it falls")
+        == project.candidates.get().rubric.count("right")
+        == 1
+    )
+    edit(project.candidates.get(), "expert-1", prompt="A tree leans", rubric="")
+    run(project, "rubrics")
+    assert "It shows A tree leans" in project.candidates.get().rubric
+
+
 def test_a_step_that_needs_an_lmm_says_so(project):
     imported(project, a="A kite")
     with pytest.raises(UserError, match="needs an LMM"):

@@ -102,5 +102,4 @@ def test_memory_stays_flat_on_a_30_minute_source(site, tmp_path):
             ran = subprocess.run(command, env=site.environment, capture_output=True, text=True, check=True)
             assert f"Candidates: {len(events)} open" in ran.stdout
             peaks[minutes] = int(ran.stdout.split()[-1]) / 1024
-    print(peaks)
     assert peaks[30] - peaks[5] < 60

@@ -46,7 +46,7 @@ def test_real_frames_match_their_altered_copies(frames, change):
 
 def test_real_frames_match_neither_each_other_nor_blank_ones(frames):
     small = [frame.reduce(4) for frame in frames]
-    assert max(likeness(*pair) for pair in itertools.combinations(small, 2)) < 0.9
+    assert max(likeness(*pair) for pair in itertools.combinations(small, 2)) < 0.7
     for frame, level in itertools.product(small, (0, 128, 255)):
         blank = Image.new("RGB", frame.size, (level,) * 3)
         assert max(likeness(frame, blank), likeness(blank, frame)) < SAME
@@ -75,7 +75,7 @@ def test_the_command_excludes_and_a_person_has_the_last_word(project, cli, tmp_p
         ]
 
     tasks = [
-        save_task(project, "key", type="kft", first_frame=reference(1)),
+        save_task(project, "key", type="kft", first_frame=reference(1), last_frame=reference(9)),
         save_task(project, "ends", type="flt", first_frame=reference(1), last_frame=reference(2)),
         save_task(project, "text", prompt="Anything"),
     ]
