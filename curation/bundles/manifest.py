@@ -40,7 +40,7 @@ class ClipEntry(BaseModel):
 
 
 class TaskEntry(BaseModel):
-    name: Annotated[str, StringConstraints(pattern=r"^[^\x00]*[^\s\x00][^\x00]*$")]
+    name: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, pattern=r"^[^\x00]*$")]
     type: Literal["t2v", "kft", "flt"]
     tags: dict[Text, Text] = {}
     prompt: Text = ""
