@@ -10,7 +10,9 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import get_object_or_404
 
+from accounts.errors import UserError
 from accounts.models import Project, Role, User
+from accounts.names import clean_name
 
 View = Callable[..., HttpResponseBase]
 
@@ -34,6 +36,12 @@ def project_for(user: User | AnonymousUser, project_id: int, role: Role = Role.R
     project = get_object_or_404(projects_of(user), pk=project_id)
     if role is Role.OWNER and not owns(user, project):
         raise PermissionDenied("Only an owner of the project can do this.")
+    return project
+
+
+def project_named(user: User | AnonymousUser, name: str) -> Project:
+    if not (project := projects_of(user).filter(name=clean_name(name, "project")).first()):
+        raise UserError(f"You have no project called {name!r}.")
     return project
 
 

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from catalog.views import clips, imports, media, models, tasks
+from catalog.views import clips, imports, media, merging, models, tasks
 
 app_name = "catalog"
 in_project = [
@@ -14,8 +14,10 @@ in_project = [
     path("tasks/", tasks.tasks, name="tasks"),
     path("tasks/new", tasks.task, name="new-task"),
     path("tasks/<int:task_id>/", tasks.task, name="task"),
+    path("tasks/<int:task_id>/merge", merging.task, name="merge-task"),
     path("tasks/<int:task_id>/hide", tasks.hide, name="hide-task"),
     path("tasks/<int:task_id>/delete", tasks.delete, name="delete-task"),
+    path("merge", merging.whole_project, name="merge-project"),
     path("models/", models.models, name="models"),
     path("models/<int:model_id>/", models.model, name="model"),
     path("models/<int:model_id>/delete", models.delete, name="delete-model"),

@@ -29,6 +29,7 @@ def _settings_page(request: HttpRequest, project: Project, link: str = "") -> Ht
         "is_owner": owns(request.user, project),
         "members": project.memberships.select_related("user").order_by("user__username"),
         "invitations": project.invitations.filter(expires__gt=timezone.now()).order_by("pk"),
+        "others": projects_of(request.user).exclude(pk=project.pk),
         "role_form": RoleForm(),
         "link": link,
     }

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from catalog.api import clips, imports, media, models, tasks
+from catalog.api import clips, imports, media, merging, models, tasks
 
 app_name = "catalog-api"
 in_project = [
@@ -9,6 +9,8 @@ in_project = [
     path("tasks/<int:task_id>/frames", tasks.TaskFrames.as_view()),
     path("tasks/<int:task_id>/briefs", tasks.Briefs.as_view()),
     path("briefs/<int:brief_id>/frames/<str:which>", tasks.BriefFrame.as_view()),
+    path("tasks/<int:task_id>/merge", merging.TaskMerge.as_view()),
+    path("merge", merging.ProjectMerge.as_view()),
     path("models", models.Models.as_view()),
     path("models/<int:model_id>", models.OneModel.as_view()),
     path("missing-clips", models.MissingClips.as_view()),

@@ -25,7 +25,7 @@ OWNERS_ONLY = re.compile(
     r"POST .*(/settings/(rename|delete|hide|invitations|members)|/publications).*"
     r"|POST .*/(tasks|models|studies)/<\w+:\w+>/delete/?"
     r"|(PUT|DELETE) api/v1/projects/<int:project_id>(/members/.*)?"
-    r"|POST api/.*/invitations"
+    r"|POST (api/v1/)?projects/<int:project_id>/(invitations|merge)"
     r"|DELETE api/.*/(tasks|models|studies|publications)/<\w+:\w+>"
 )
 

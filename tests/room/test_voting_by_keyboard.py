@@ -123,7 +123,7 @@ def test_a_clip_that_cannot_play_can_be_reported_but_not_voted_on(seat, visit, s
     page = visit(annotator)
     is_left = "Clip A" in page.get_by_text("cannot be played").inner_text()
     page.wait_for_timeout(600)
-    for key in ("ArrowDown", "b", "ArrowLeft" if is_left else "ArrowRight"):
+    for key in ("ArrowDown", "c", "ArrowLeft" if is_left else "ArrowRight"):
         page.keyboard.press(key)
     wait_until_saved(page)
     [cast] = stored(annotator)
