@@ -11,6 +11,7 @@ from rest_framework.response import Response
 from rest_framework.serializers import BaseSerializer
 
 from accounts.api.base import ProjectAPIView
+from accounts.errors import UserError
 from catalog.api.media import MediaView
 from catalog.sending import SentFile
 from curation.api import serializers as s
@@ -53,7 +54,9 @@ class Bundle(MediaView):
 
     @extend_schema(parameters=[OpenApiParameter("clips", bool, default=True)], responses=ZIP)
     def get(self, request: Request, **arguments: Any) -> SentFile:
-        return send_bundle(self.project, request.query_params.get("clips") != "false")
+        if (clips := request.query_params.get("clips", "true").lower()) not in ("true", "false"):
+            raise UserError("`clips` is true or false.")
+        return send_bundle(self.project, clips == "true")
 
     @extend_schema(responses={201: s.BundleReceiptSerializer})
     def post(self, request: Request, **arguments: Any) -> Response:
