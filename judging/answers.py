@@ -13,7 +13,7 @@ TITLE = r"(?:(?:my|the|final|overall) )*(?:answer|verdict|result|decision|conclu
 LEAD = rf"(?:(?:so|thus|therefore|overall|actually),? )?(?P<title>{TITLE}(?: is:?| ?[:=]) ?)?"
 REASON = r"(?:(?:,| -| ?[–—:]) ?| )(?:because|since)\b.*"
 PAIR = re.compile(
-    LEAD + r"(?:(?:the )?first(?: video| one)? is |video (?:1|a) is |it is "
+    LEAD + r"(?:(?:the )?first(?: video| one)? is |video (?:1|a) is |(?P<pronoun>it is )"
     r"|(?P<both>they|both|the(?: two)? videos) are )?"
     r"(?:slightly |much |clearly )?(?P<answer>(?(both)similar|(?:better|worse|similar)))"
     rf"(?: (?:than|to) (?:the second(?: video| one)?|video (?:2|b)))?(?: overall)?(?:{REASON})?"
@@ -34,6 +34,8 @@ def read_statement(pattern: re.Pattern[str], answer: Answer, *, rationale: bool)
     if answer.cut_off and not answer.text.rstrip().endswith((".", "!")):
         statements = statements[:-1]
     matches = list(map(pattern.fullmatch, statements))
+    # After other statements, "it" may as well be the second video.
+    matches[1:] = [None if match and match.groupdict().get("pronoun") else match for match in matches[1:]]
     # Reasoning may well open with "The first video is better." and then think again.
     ends = matches[:1] * (not rationale) + matches[-1:] * (not answer.cut_off)
     titled = [match for match in matches if match and match["title"]]
