@@ -66,8 +66,16 @@ def _store(project_id: int, questions: Questions, answers: list[Settled]) -> Non
         rows.append(fields)
     table = TABLES[judge.gives]
     failures = {"winner": Winner.UNANSWERED} if questions.in_pairs else {"score": None}
-    for keys in chunked(each.job.key for each in answers if not each.failure):
-        table.objects.filter(call__in=keys, judge=judge, **failures).delete()
+    settled = {each.job.key: each for each in answers}
+    for keys in chunked(settled):
+        earlier = table.objects.filter(call__in=keys, judge=judge, **failures)
+        # A retry that failed again has added to the call's cost.
+        superseded = [
+            pk
+            for pk, key, cost in earlier.values_list("pk", "call", "cost")
+            if not settled[key].failure or settled[key].cost != cost
+        ]
+        table.objects.filter(pk__in=superseded).delete()
     table.objects.bulk_create([table(**fields) for fields in rows], ignore_conflicts=True)
 
 

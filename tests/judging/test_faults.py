@@ -54,6 +54,15 @@ def test_a_call_that_keeps_failing_is_kept_counted_and_can_be_retried(project, s
     assert tally(project, judge).cost == pytest.approx(finished.spent + retried.spent)
 
 
+def test_a_retry_that_fails_again_is_in_the_judges_cost(project, server):
+    fill_project(project, models=2, tasks=1)
+    judge = judge_at(server)
+    server.inject(*["garbage"] * 12)
+    spent = [run(project, judge, retry_failed=again).spent for again in (False, True)]
+    assert min(spent) > 0
+    assert (tally(project, judge).failed, tally(project, judge).cost) == (2, pytest.approx(sum(spent)))
+
+
 def test_server_faults_on_one_call_are_bounded(project, server):
     fill_project(project, models=2, tasks=1)
     server.inject(None, *["server_error"] * 20)
