@@ -50,7 +50,8 @@ def named(name: str, names: Sequence[str], kind: str) -> str:
     """The stored spelling of a name that a user typed."""
     if matches := [name] if name in names else [n for n in names if name_key(n) == name_key(name)]:
         return matches[0]
-    raise UserError(f"There is no {kind} named {name!r} here. There are: {listed(names, 20) or 'none'}.")
+    known = f"There are: {listed(names, 20)}." if names else f"The project has no {kind} yet."
+    raise UserError(f"There is no {kind} named {name!r} here. {known}")
 
 
 class ProjectData:

@@ -16,7 +16,7 @@ from tests.support.everything import furnish
 ROUTES = [route for _, route, *_ in extract_views_from_urlpatterns(get_resolver().url_patterns)]
 PARAMETER = re.compile(r"<\w+:(\w+)>")
 WORDS = {"item": "leaderboard", "name": "models", "format": "csv", "suffix": "csv", "digest": "0"}
-WORDS |= {"which": "first", "gives": "verdicts", "number": 0, "secret": "spent"}
+WORDS |= {"which": "first", "gives": "verdicts", "number": 0, "secret": "spent", "recipe": "rubrics"}
 
 # Public, or opened by a key in the path.
 OPEN = re.compile(r"healthz|login/|api/v1/openapi.json|(welcome|vote|join|public)/.*")
@@ -95,8 +95,9 @@ def test_the_owner_of_another_project_reaches_nothing_in_this_one(values):
 def test_members_reach_what_their_role_allows(values, owner, project):
     routes = [route for route in ROUTES if "project_id" in route]
     as_owner = Visitor(owner).walk(values, routes)
-    # A chart's digest is made up here.
-    assert not [request for request, status in as_owner.items() if status == 404 and "digest" not in request]
+    # The names of charts and of the planner's tables are made up here.
+    missing = [request for request, status in as_owner.items() if status == 404]
+    assert not [request for request in missing if not re.search("digest|planner/<", request)]
     as_researcher = Visitor(project.memberships.get(role="researcher").user).walk(values, routes)
     for request, status in as_researcher.items():
         if as_owner[request] != 405:

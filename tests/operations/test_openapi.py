@@ -45,5 +45,4 @@ include-path-regex = "^/api/v1/(next|votes|undo|media)"
         *options.split(),
     ]
     ran = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
-    (Path("/tmp/st.out")).write_text(ran.stdout + ran.stderr)
-    assert ran.returncode == 0, ran.stdout[-5000:] + ran.stderr
+    assert ran.returncode == 0, ran.stdout + ran.stderr

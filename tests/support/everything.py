@@ -32,9 +32,16 @@ def furnish(project, owner):
     invite_member(project, "researcher")
     ranking = pl.DataFrame({"model": list(filled.quality), "rank": [1.0, 2.0, 3.0], "score": None})
     colleague = User.objects.create_user(f"researcher-in-{project.pk}")
+    video, task = stored_video(), filled.tasks[0]
+    source = project.sources.create(name="wall.mp4", stored=video.original, duration=1, width=96, height=64)
+    candidate = project.candidates.create(name="draft", type="kft", first_frame=task.brief.first_frame)
+    generation = project.generations.create(candidate=candidate, sample=0, settings={}, video=video)
     return {
+        "candidate_id": candidate.pk,
+        "generation_id": generation.pk,
+        "source_id": source.pk,
         "annotator_id": voter.annotator.pk,
-        "brief_id": filled.tasks[0].brief_id,
+        "brief_id": task.brief_id,
         "call_id": Verdict.objects.filter(project=project).first().pk,
         "clip_id": filled.clips[0].pk,
         "handle": handle,
@@ -50,11 +57,9 @@ def furnish(project, owner):
         "public_key": (publication := publish(project, "Walls", Options())).key,
         "publication_id": publication.pk,
         "reference_id": store_reference(project, "arena", ranking).pk,
-        "report_id": Build.objects.create(
-            project=project, options={}, state="done", file=stored_video().original
-        ).pk,
+        "report_id": Build.objects.create(project=project, options={}, state="done", file=video.original).pk,
         "run_id": run.pk,
         "study_id": study.pk,
-        "task_id": filled.tasks[0].pk,
+        "task_id": task.pk,
         "token_id": create_token(owner, "spare")[0].pk,
     }
