@@ -9,6 +9,7 @@ from annotation.choosing import choose_tasks, project_tags, with_clips
 from annotation.models import CheckPair, Protocol, Study
 from annotation.protocols import OPENERS
 from annotation.studies import FIXED, MAX_WATCH, has_votes
+from catalog.aspects.finding import guidelines_of, title_of
 from ranking.scheduling.constants import Constants, read_constants
 
 PROTOCOLS = {
@@ -31,6 +32,11 @@ class StudyForm(forms.ModelForm):
     protocol = forms.ChoiceField(choices=[(name, PROTOCOLS[Protocol(name)]) for name in OPENERS])
     tasks = Ticks(None)
     models = Ticks(None)
+    aspects = forms.MultipleChoiceField(
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
+        help_text="Each is asked in turn while a pair plays on. The first steers the choice of pairs.",
+    )
     min_watch = forms.FloatField(
         label="Minimum watch time, in seconds",
         min_value=0,
@@ -55,6 +61,7 @@ class StudyForm(forms.ModelForm):
             "precision",
             "vote_budget",
             "sampling",
+            "aspects",
             "four_choices",
             "instructions",
             "min_watch",
@@ -93,6 +100,8 @@ class StudyForm(forms.ModelForm):
         study = study or Study(project=project)
         super().__init__(data, instance=study, initial={"open_link": bool(study.open_nonce)})
         self.project = project
+        keys = dict.fromkeys([*study.aspects, *guidelines_of(project)])  # Saving keeps the study's order.
+        self.fields["aspects"].choices = [(key, title_of(key)) for key in keys]  # type: ignore[attr-defined]
         offered: dict[str, Any] = {"tasks": project.tasks, "models": project.video_models}
         for name, rows in offered.items():
             field = self.fields[name]

@@ -3,8 +3,11 @@
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
-from annotation.models import CheckPair, Lineup, Study
+from django.db.models import Min
+
+from annotation.models import CheckPair, Lineup, Study, Vote
 from annotation.questions import Question
+from catalog.aspects.finding import Guidelines, guidelines_of
 from catalog.models import Brief, Clip
 from catalog.selection import usable_clips
 from ranking.round_robin import Pair
@@ -42,6 +45,12 @@ class Plan:
     @property
     def aspects(self) -> list[str]:
         return self.study.aspects or [""]
+
+    @cached_property
+    def guidelines(self) -> Guidelines:
+        """As they stood at the first vote, so that all votes on an aspect answer one question."""
+        votes = Vote.objects.filter(assignment__study=self.study)
+        return guidelines_of(self.study.project, votes.aggregate(first=Min("created"))["first"])
 
     @cached_property
     def live(self) -> dict[int, Contest]:

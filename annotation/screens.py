@@ -9,6 +9,7 @@ from annotation.plans import Plan
 from annotation.questions import OUTCOMES, Answered, Question, as_preference
 from annotation.sealing import ticket_for
 from annotation.turns import Turn
+from catalog.aspects.guidelines import Guideline
 from catalog.models import Brief, Clip
 
 PACE_NEEDS = 3  # Votes before the time left is estimated.
@@ -35,7 +36,7 @@ class Pair:
     last_frame: str
     left: Side
     right: Side
-    aspect: str
+    aspect: Guideline | None  # None where the pair is judged overall.
     practice: bool
     min_watch: float
 
@@ -64,6 +65,7 @@ class Screen:
     progress: Progress
     undoable: str | None
     feedback: Feedback | None  # On the latest answer, if that was practice.
+    first_aspect: Guideline | None  # What practice asks about.
     completion_code: str
     completion_url: str
 
@@ -93,6 +95,7 @@ def screen(turn: Turn, lookahead: bool = True) -> Screen:
         if last
         else None,
         feedback=_feedback(turn.plan, last) if last else None,
+        first_aspect=_aspect(turn.plan, turn.plan.aspects[0]),
         completion_code=study.completion_code if earned else "",
         completion_url=study.completion_url if earned else "",
     )
@@ -108,15 +111,19 @@ def _pair(turn: Turn, position: int, question: Question) -> Pair:
         task=left.task.name,
         type=left.task.type,
         prompt=brief.prompt,
-        rubric=brief.rubric,
+        rubric="" if question.aspect else brief.rubric,  # A rubric is about the task as a whole.
         first_frame=first,
         last_frame=last,
         left=_side(turn, left),
         right=_side(turn, right),
-        aspect=question.aspect,
+        aspect=_aspect(turn.plan, question.aspect),
         practice=question.phase == Phase.PRACTICE,
         min_watch=min(question.min_watch, turn.plan.study.min_watch),
     )
+
+
+def _aspect(plan: Plan, key: str) -> Guideline | None:
+    return plan.guidelines[key] if key else None
 
 
 def _side(turn: Turn, clip: Clip) -> Side:

@@ -18,6 +18,7 @@ from annotation.models import Assignment, Protocol, Status, Study, Undo, Vote
 from annotation.models.setup import new_nonce, new_stamp
 from annotation.plans import plan_of
 from annotation.protocols import OPENERS
+from catalog.aspects.finding import aspect_keys, require_aspects
 from catalog.files.names import name_key
 from catalog.models import Task, VideoModel
 from ranking.design.field import check_size
@@ -152,6 +153,9 @@ def _check_field(study: Study) -> None:
 def _check(study: Study) -> None:
     if study.protocol not in OPENERS and not (study.pk and study.protocol == Protocol.IMPORTED):
         raise UserError(f"There is no protocol {study.protocol!r}. Choose from: {', '.join(OPENERS)}.")
+    if not study.imported:
+        study.aspects = aspect_keys(study.aspects)
+        require_aspects(study.project, study.aspects)
     if not 0 <= study.min_watch <= MAX_WATCH:
         raise UserError(f"The minimum watch time must be from 0 to {MAX_WATCH} seconds.")
     if study.completion_url and not study.completion_url.lower().startswith(("https://", "http://")):

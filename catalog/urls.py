@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from catalog.views import clips, imports, media, merging, models, tasks
+from catalog.views import aspects, clips, imports, media, merging, models, tasks
 
 app_name = "catalog"
 in_project = [
@@ -21,6 +21,8 @@ in_project = [
     path("models/", models.models, name="models"),
     path("models/<int:model_id>/", models.model, name="model"),
     path("models/<int:model_id>/delete", models.delete, name="delete-model"),
+    path("aspects/", aspects.aspects, name="aspects"),
+    path("aspects/write", aspects.aspect, name="aspect"),
     path("imports/", imports.imports, name="import"),
     path("imports/<int:import_id>/", imports.one_import, name="one-import"),
     path("imports/<int:import_id>/pieces", imports.pieces, name="import-pieces"),

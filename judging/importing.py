@@ -34,11 +34,11 @@ def import_verdicts(
     verdicts = link(project, verdicts, ("_a", "_b"), prompts).select(verdicts.columns)
     parts = verdicts.sort("rater", maintain_order=True).partition_by("rater")
     judges = {f"{name}/{part['rater'][0]}" if len(parts) > 1 else name: part for part in parts}
-    return _store(project, judges, source, both_orders)
+    return _store(project, judges, source, both_orders=both_orders)
 
 
 def import_scores(
-    project: Project, name: str, scores: pl.DataFrame, *, source: str
+    project: Project, name: str, scores: pl.DataFrame, *, source: str, ratings: bool = False
 ) -> tuple[list[Judge], bool]:
     scores = link(project, scores, ("",), {}).select(scores.columns)
     if len(unknown := scores.filter(model="")):
@@ -46,7 +46,7 @@ def import_scores(
             f"{source}: the video {unknown['clip'][0]!r} is not one clip of this project, and its path names "
             "no model. Import the clips first, or add the columns task and model."
         )
-    return _store(project, {name: scores}, source, False)
+    return _store(project, {name: scores}, source, ratings=ratings)
 
 
 def share_in_both_orders(verdicts: pl.DataFrame) -> float:
@@ -57,13 +57,13 @@ def share_in_both_orders(verdicts: pl.DataFrame) -> float:
 
 
 def _store(
-    project: Project, frames: Mapping[str, pl.DataFrame], source: str, both_orders: bool
+    project: Project, frames: Mapping[str, pl.DataFrame], source: str, **kind: bool
 ) -> tuple[list[Judge], bool]:
     """Each judge is a short transaction of its own, and a failure takes back those before it."""
     stored: list[tuple[Judge, bool]] = []
     try:
         for name, frame in frames.items():
-            stored.append(store_imported(project, name, frame, source=source, both_orders=both_orders))
+            stored.append(store_imported(project, name, frame, source=source, **kind))
     except BaseException:
         Judge.objects.filter(pk__in=[judge.pk for judge, is_new in stored if is_new]).delete()
         raise

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from ranking.accuracy import pair_accuracy, peer_accuracy
+from ranking.aspects import measures_amount
 from ranking.comparisons import Comparisons, Floats, Mask, Outcome
 from ranking.keys import count_by
 from ranking.ratings import PAPER, Thresholds, pair_choices, single_chances, single_credits
@@ -81,6 +82,8 @@ def aspect_accuracies(human: Comparisons, judges: Mapping[str, Answers]) -> list
     parts: dict[str | None, Mask] = {None: human.answered}
     if len(human.aspects) > 1:
         parts |= {name: human.answered & (human.aspect == i) for i, name in enumerate(human.aspects)}
+    if not any(human.aspects):
+        judges = {name: _on_quality(answers) for name, answers in judges.items()}
     even = balanced(human)
     choices = 4 if np.isin(human.outcome, [Outcome.BOTH_GOOD, Outcome.BOTH_BAD]).any() else 3
     found: dict[str, list[AspectAccuracy]] = {name: [] for name in judges}
@@ -94,6 +97,12 @@ def aspect_accuracies(human: Comparisons, judges: Mapping[str, Answers]) -> list
                 measures = single, pair, a_pair(thinned, own_thinned), chance, 1 / choices, people
                 found[name].append(AspectAccuracy(name, aspect, len(labels), *measures))
     return [row for rows_of_judge in found.values() for row in rows_of_judge]
+
+
+def _on_quality(answers: Answers) -> Answers:
+    if not isinstance(answers, Comparisons):
+        return answers
+    return answers.only(aspects=[name for name in answers.aspects if not measures_amount(name)])
 
 
 def _part(answers: Answers, rows: Mask, aspect: str | None) -> Answers:

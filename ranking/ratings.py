@@ -49,6 +49,17 @@ def pair_choices(first: Floats, second: Floats, limits: Thresholds = PAPER) -> I
     return np.select(list(cases.values()), list(cases), Outcome.TIE).astype(np.int64)
 
 
+def mean_interval(by_task: Floats, least: float, most: float) -> tuple[float, float | None, float | None]:
+    """The mean with Student's 95% interval, kept within the scale. One task gives no interval."""
+    from scipy.special import stdtrit
+
+    mean, count = float(by_task.mean()), len(by_task)
+    if count < 2:
+        return mean, None, None
+    margin = float(stdtrit(count - 1, 0.975) * by_task.std(ddof=1) / np.sqrt(count))
+    return mean, max(mean - margin, least), min(mean + margin, most)
+
+
 def _by_label(label: Ints, *values: Floats | np.ndarray | float) -> Floats:
     kinds = (Outcome.FIRST, Outcome.SECOND, Outcome.BOTH_GOOD, Outcome.BOTH_BAD)
     return np.select([label == kind for kind in kinds], [np.asarray(v, float) for v in values], np.nan)

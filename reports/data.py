@@ -157,4 +157,10 @@ class ProjectData:
 
 
 def _distance_from_standard(judge: Judge) -> tuple[bool, ...]:
-    return judge.is_baseline, judge.gives == Gives.SCORES, judge.mode == Mode.NO_RUBRIC, not judge.both_orders
+    return (
+        judge.is_baseline,
+        judge.gives == Gives.SCORES,
+        bool(judge.aspects),
+        judge.mode == Mode.NO_RUBRIC,
+        not judge.both_orders,
+    )

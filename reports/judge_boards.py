@@ -4,10 +4,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from judging.models import Gives, Judge
+from ranking.aspect_accuracy import a_pair, a_single
 from ranking.judges import JudgeBoard, JudgeResult, assess_judge, judge_board
 from ranking.reference import Reference
 from ranking.scorers import assess_scorer
 from reports import sources
+from reports.aspect_results import rated_votes
 from reports.data import NothingToShow, ProjectData
 from reports.selection import Selection
 
@@ -24,9 +26,12 @@ def assess(human: Selection, judge: Judge) -> JudgeResult:
     def measure() -> JudgeResult:
         own = sources.beside(human, [judge])
         if judge.gives == Gives.VERDICTS:
-            return assess_judge(judge.name, reference_of(human), own.votes)
+            result = assess_judge(judge.name, reference_of(human), own.votes)
+            return replace(result, a_pair=result.accuracy)
         result = assess_scorer(judge.name, reference_of(human), own.scores_of(judge))
-        return replace(result, unanswered=human.data.of_judge(judge).tally.failed)
+        rated, failed = rated_votes(human.data, human.votes, judge), human.data.of_judge(judge).tally.failed
+        single, pair = a_single(human.votes, rated), a_pair(human.votes, rated)
+        return replace(result, unanswered=failed, a_single=single, a_pair=pair)
 
     return human.computed("judge", measure, "method", also=[judge])
 

@@ -29,11 +29,16 @@ class Options:
     task: str = _option("", "The task.")
     reference: str = _option("", "The outside ranking.")
     budget: float | None = _option(None, "The most that an ensemble may cost, in dollars per 1,000 pairs.")
+    order: str = _option("", "Which ratings come first: lowest (the default) or highest.")
+    at_least: float | None = _option(None, "Only clips rated this or higher, from 0 to 1.")
+    at_most: float | None = _option(None, "Only clips rated this or lower, from 0 to 1.")
     page: int = _option(1, "The page of a long list.")
 
     def __post_init__(self) -> None:
         if self.budget is not None and not 0 <= self.budget < math.inf:
             raise UserError("The budget must be a number of dollars, zero or more.")
+        if not all(end is None or 0 <= end <= 1 for end in (self.at_least, self.at_most)):
+            raise UserError("Ratings run from 0 to 1.")
 
     @classmethod
     def of(cls, given: Mapping[str, Any]) -> "Options":
@@ -62,7 +67,7 @@ class Options:
 
 HELP = {option.name: option.metadata["help"] for option in fields(Options)}
 REPEATED = ("judge", "tag")
-NUMBERS: dict[str, type] = {"budget": float, "page": int}
+NUMBERS: dict[str, type] = {"budget": float, "at_least": float, "at_most": float, "page": int}
 
 
 def read_options(names: Collection[str], values_of: Callable[[str], list[str]]) -> Options:

@@ -83,12 +83,14 @@ class Selection:
         frame = self.data.of_judge(judge).answers
         assert isinstance(frame, pl.DataFrame)
         dimensions = frame["aspect"].unique().to_list()
-        kept = _same_aspect(self.options.aspect, dimensions) or [
-            d for d in dimensions if not measures_amount(d)
-        ]
-        frame = frame.filter(pl.col("aspect").is_in(kept or dimensions))
+        kept = _same_aspect(self.options.aspect, dimensions)
+        if not (kept or (judge.rates and self.options.aspect)):  # One aspect's ratings never answer another.
+            kept = [d for d in dimensions if not measures_amount(d)] or dimensions * (not judge.rates)
+        frame = frame.filter(pl.col("aspect").is_in(kept))
         task, model, clip, dimension = (frame[name].to_list() for name in ("task", "model", "clip", "aspect"))
-        return ClipScores.combine(task, model, clip, dimension, frame["score"].to_numpy()).on(self.tasks)
+        return ClipScores.combine(
+            task, model, clip, dimension, frame["score"].to_numpy(), ratings=judge.rates
+        ).on(self.tasks)
 
     def _slice(self, votes: Comparisons, among: Collection[str] | None) -> Comparisons:
         """A source with one question is taken to answer the chosen one, unless they are named differently."""

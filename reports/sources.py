@@ -27,6 +27,8 @@ def judges(data: ProjectData, options: Options, chosen: Sequence[Judge] = ()) ->
         aspects |= (
             set(answers.aspects) if isinstance(answers, Comparisons) else {"", *answers["aspect"].unique()}
         )
+    if all(judge.rates for judge in chosen) and all(map(measures_amount, aspects - {""})) and any(aspects):
+        aspects.discard("")  # Amounts have no overall score.
     options = options.but(study="", judge=tuple(judge.name for judge in chosen))
     return _select(data, options, None, chosen, sorted(aspects))
 

@@ -19,6 +19,7 @@ SETTINGS = [
     "precision",
     "vote_budget",
     "sampling",
+    "aspects",
     "four_choices",
     "instructions",
     "min_watch",
@@ -39,6 +40,7 @@ def ids(help_text: str) -> serializers.ListField:
 class StudySerializer(serializers.ModelSerializer):
     protocol = serializers.CharField()
     status = serializers.CharField()
+    aspects = serializers.ListField(child=serializers.CharField())
     constants = serializers.DictField(child=serializers.FloatField())
     tasks: serializers.Field = serializers.PrimaryKeyRelatedField(many=True, read_only=True)
     models: serializers.Field = serializers.PrimaryKeyRelatedField(
@@ -59,6 +61,11 @@ class StudySettingsSerializer(serializers.ModelSerializer):
     constants = serializers.DictField(child=serializers.FloatField(), required=False)
     min_watch = serializers.FloatField(min_value=0, max_value=MAX_WATCH, required=False)
     aim_model = serializers.IntegerField(min_value=1, max_value=MAX_ID, required=False, allow_null=True)
+    aspects = serializers.ListField(
+        child=serializers.CharField(max_length=200),
+        required=False,
+        help_text="Asked in turn. The first steers.",
+    )
     tasks = ids("Ids. Default: every task that has clips.")
     models = ids("Ids. Default: every model.")
     open_link = serializers.BooleanField(required=False, help_text="Turning it off revokes the link.")

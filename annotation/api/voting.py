@@ -87,6 +87,7 @@ class NextSerializer(serializers.Serializer):
     first_frame = serializers.CharField(required=False, allow_null=True)
     last_frame = serializers.CharField(required=False, allow_null=True)
     aspect = serializers.CharField(required=False)
+    guideline = serializers.CharField(required=False, allow_null=True, help_text="What the aspect means.")
     choices = serializers.ListField(child=serializers.CharField(), required=False)
     practice = serializers.BooleanField(required=False)
     min_watch = serializers.FloatField(required=False)
@@ -107,11 +108,13 @@ def answer(turn: Turn) -> Response:
         "first_frame": pair.first_frame,
         "last_frame": pair.last_frame,
     }
-    plain = ("assignment", "task", "prompt", "rubric", "aspect", "practice", "min_watch")
+    plain = ("assignment", "task", "prompt", "rubric", "practice", "min_watch")
     return Response(
         {
             **{name: getattr(pair, name) for name in plain},
             **{name: folder + handle if handle else None for name, handle in handles.items()},
+            "aspect": pair.aspect.key if pair.aspect else "",
+            "guideline": pair.aspect and f"{pair.aspect.description} {pair.aspect.question}",
             "choices": turn.plan.study.verdicts,
             "progress": vars(shown.progress),
             "feedback": shown.feedback and vars(shown.feedback),

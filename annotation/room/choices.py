@@ -1,5 +1,7 @@
 from dataclasses import dataclass
 
+from catalog.aspects.guidelines import Guideline
+
 
 @dataclass(frozen=True)
 class Button:
@@ -20,3 +22,15 @@ BUTTONS = {
         Button("right", "B is better", "ArrowRight", "→"),
     )
 }
+ON_AMOUNTS = {
+    "left": "A has more",
+    "both_good": "Both have much",
+    "both_bad": "Both have little",
+    "right": "B has more",
+}
+
+
+def labels_for(aspect: Guideline | None) -> dict[str, str]:
+    """An amount is neither good nor bad."""
+    labels = {value: button.label for value, button in BUTTONS.items()}
+    return labels | ON_AMOUNTS if aspect and aspect.amount else labels

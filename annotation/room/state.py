@@ -5,15 +5,17 @@ from typing import Any
 
 from django.template.loader import render_to_string
 
-from annotation.room.choices import BUTTONS
+from annotation.room.choices import labels_for
 from annotation.screens import Pair, Progress, Screen
+from catalog.aspects.guidelines import Guideline
 
 
 @lru_cache(maxsize=1024)
-def _brief(prompt: str, rubric: str, first_frame: str, last_frame: str) -> str:
+def _brief(prompt: str, rubric: str, first_frame: str, last_frame: str, aspect: Guideline | None) -> str:
     frames = {"First frame": first_frame, "Last frame": last_frame}
     references = [(label, _media(handle)) for label, handle in frames.items() if handle]
-    return render_to_string("room/brief.html", {"prompt": prompt, "rubric": rubric, "references": references})
+    context = {"prompt": prompt, "rubric": rubric, "references": references, "aspect": aspect}
+    return render_to_string("room/brief.html", context)
 
 
 @lru_cache(maxsize=1024)
@@ -34,7 +36,8 @@ def _pair(pair: Pair) -> dict[str, Any]:
             {"url": _media(side.handle), "frames": _spelled(tuple(side.frame_times))}
             for side in (pair.left, pair.right)
         ],
-        "brief": _brief(pair.prompt, pair.rubric, pair.first_frame, pair.last_frame),
+        "brief": _brief(pair.prompt, pair.rubric, pair.first_frame, pair.last_frame, pair.aspect),
+        "labels": pair.aspect and labels_for(pair.aspect),
         "practice": pair.practice,
         "min_watch": pair.min_watch,
     }
@@ -65,6 +68,6 @@ def room_state(screen: Screen) -> dict[str, Any]:
         "undoable": screen.undoable,
     }
     if feedback := screen.feedback:
-        context = {"feedback": feedback, "expected": BUTTONS[feedback.expected].label}
+        context = {"feedback": feedback, "expected": labels_for(screen.first_aspect)[feedback.expected]}
         state["feedback"] = render_to_string("room/feedback.html", context)
     return state

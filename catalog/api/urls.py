@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from catalog.api import clips, imports, media, merging, models, tasks
+from catalog.api import aspects, clips, imports, media, merging, models, tasks
 
 app_name = "catalog-api"
 in_project = [
@@ -13,6 +13,7 @@ in_project = [
     path("merge", merging.ProjectMerge.as_view()),
     path("models", models.Models.as_view()),
     path("models/<int:model_id>", models.OneModel.as_view()),
+    path("aspects", aspects.Aspects.as_view()),
     path("missing-clips", models.MissingClips.as_view()),
     path("clips", clips.Clips.as_view()),
     path("clips/<int:clip_id>", clips.OneClip.as_view()),

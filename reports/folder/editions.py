@@ -71,5 +71,7 @@ def _key(item: Item, options: Options) -> Link:
 
 def _label(item: Item, options: Options) -> str:
     source = options.study or "judges" * bool(options.judge) * item.either
+    if item.name == "profile" and options.judge:  # A report has one for each judge.
+        source = options.judge[0]
     details = ", ".join(filter(None, [options.type.upper(), options.aspect, options.reference]))
     return options.model or (f"{source} ({details})" if source and details else source or details)

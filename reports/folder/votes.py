@@ -18,7 +18,7 @@ from reports.slicing import tag_values
 
 PROJECT = "reproduced"
 # These also read the schedule, the prices, the prompts or the judges' settings, which no votes file holds.
-NOT_FROM_VOTES = ("convergence", "make-up", "methods")
+NOT_FROM_VOTES = ("convergence", "make-up", "methods", "sweeps")
 ON_FILES = {"leaderboard": "rank", "agreement": "agreement"}
 OPENING = f"""\
 # Run this in the report's folder, with `sh`. Each file in {PROJECT}/ then has the numbers of its namesake
@@ -70,7 +70,10 @@ class DataFiles:
                 yield path, votes_csv(_frame(answers), "judge").encode()
             else:
                 scores = answers.rename({"clip": "video"}).sort(pl.all())
-                yield self._imported("scores", judge.name), frame_csv(scores).encode()
+                yield (
+                    self._imported("scores", judge.name, *["--ratings"] * judge.rates),
+                    frame_csv(scores).encode(),
+                )
         for name, reference in data.references.items():
             if len(ranks := [(model, entry.rank) for model, entry in matched(data, reference).items()]) > 1:
                 yield self._imported("reference", name), write_csv(["model", "rank"], ranks[::-1]).encode()

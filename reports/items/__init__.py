@@ -14,6 +14,8 @@ PLAIN = ("study", "judge", *SLICE)
 RANKED = (*VOTES, "bootstrap")
 ALL_TASKS = ("study", "judge", "method", "aspect")
 PAIRS = ("study", "judge", *SLICE, "model", "against", "task", "page")
+EVERY_ASPECT = ("study", "judge", "type", "tag")
+RATED = ("judge", *SLICE, "model", "order", "at_least", "at_most", "page")
 WHOLE_REPORT = ("study", "judge", "method", "bootstrap")
 
 
@@ -47,6 +49,11 @@ ITEMS = {item.name: item for item in [
     Item("ablations", "Judges", "Ablations", ALL_TASKS, "Rubric or none, scores, and other estimators."),
     Item("anchors", "Judges", "Anchors", ("judge", *SLICE), "The models that a new one would meet."),
     Item("anchor-splits", "Judges", "Anchor experiment", VOTES, "How well anchors place new models."),
+    Item("profile", "Aspects", "Profiles", (*EVERY_ASPECT, "method", "model"), "Models by aspect.", True),
+    Item("change", "Aspects", "Change", (*EVERY_ASPECT, "method", "model", "against"), "What changed.", True),
+    Item("ratings", "Aspects", "Clips by rating", RATED, "Clips sorted or filtered by their rating."),
+    Item("aspect-accuracy", "Aspects", "Judges by aspect", EVERY_ASPECT, "A_single and A_pair by aspect."),
+    Item("sweeps", "Aspects", "Sweeps", EVERY_ASPECT, "Accuracy by thresholds, frames and guidelines."),
     Item("agreement", "People", "Agreement", ("study", *SLICE), "How well a study's annotators agree."),
     Item("convergence", "People", "Convergence", ("study", "task"), "How each annotator's ranking settled."),
     Item("make-up", "Benchmark", "Make-up", (), "The tasks by type and tag, and the prompts' words."),

@@ -53,6 +53,11 @@ def build(data: ProjectData, options: Options) -> Document:
 
 
 def _score_notes(chosen: Selection) -> list[str]:
+    if any(judge.rates for judge in chosen.judges):
+        overall = " The overall rating is the mean of the aspects of quality." * (not chosen.options.aspect)
+        return [
+            f"On each task the higher rating wins, but close ones tie if both are good or both bad.{overall}"
+        ]
     return [
         "This judge scores single clips. On each task, the model with the higher score wins."
     ] * chosen.gives_scores

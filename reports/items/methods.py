@@ -127,7 +127,11 @@ def _judge(judge: Judge) -> str:
         return f"{judge.name} ({'imported' if judge.is_imported else 'a baseline that measures the pixels'})"
     seen = "the video itself" if judge.native_video else f"{judge.frames} frames of each video"
     seen += f" at up to {judge.frame_size} pixels" if judge.frame_size else ""
-    settings = [judge.model_id, seen, "no rubric" if judge.mode == Mode.NO_RUBRIC else "with the rubric"]
+    asked = "no rubric" if judge.mode == Mode.NO_RUBRIC else "with the rubric"
+    if judge.aspects:
+        length = "short" if judge.short_guidelines else "full"
+        asked = f"{counted(len(judge.aspects), 'aspect')} as in UVE, mode {judge.mode}, {length} guidelines"
+    settings = [judge.model_id, seen, asked]
     settings += [f"reasoning effort {judge.reasoning}"]
     settings += [] if judge.temperature is None else [f"temperature {judge.temperature:g}"]
     return f"{judge.name} ({listed(settings)})"

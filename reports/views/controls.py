@@ -13,6 +13,7 @@ from reports.options import Options
 from reports.slicing import tag_values, type_slices
 
 MOST_TAG_CHOICES = 100
+NUMBER_LABELS = {"budget": "Budget, $ per 1,000 pairs", "at_least": "Rated at least", "at_most": "At most"}
 
 
 @dataclass(frozen=True)
@@ -85,10 +86,8 @@ def controls(
         value = getattr(options, name)
         if name == "tag":
             yield from _tag_controls(data, options)
-        elif name == "budget":
-            yield Control(
-                name, "Budget, $ per 1,000 pairs", ["" if value is None else f"{value:g}"], kind="number"
-            )
+        elif name in NUMBER_LABELS:
+            yield Control(name, NUMBER_LABELS[name], ["" if value is None else f"{value:g}"], kind="number")
         elif name == "judge" and len(data.judges) > 1 and not (item.either and options.study):
             yield Control(name, "Judges", value, [(judge, judge) for judge in data.judges], "several")
         elif len(offered.get(name, ())) > 1:

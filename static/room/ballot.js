@@ -40,6 +40,8 @@ export function bindBallot(booth) {
     if ((key === "Enter" || key === "Escape") && !isComposing) note.blur();
   };
   booth.onShow = () => {
+    const labels = booth.pair?.labels; // An aspect of amount has its own.
+    if (labels) for (const button of choices) button.querySelector("span").textContent = labels[button.dataset.choice];
     note.value = "";
     showReadiness();
   };

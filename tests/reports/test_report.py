@@ -66,7 +66,16 @@ def test_every_item_is_there_and_its_commands_give_its_numbers(project, cli, tmp
         pl.DataFrame({"model": ["=可灵", "model-02", "model-01"], "rank": [1.0, 2, 3], "score": None}),
     )
     files = cli("report", "trial", "--out", tmp_path, "--format", "json").json()["files"]
-    for name in set(ITEMS) - {"pair", "pairs", "corrected", "anchor-splits"}:
+    for name in set(ITEMS) - {
+        "pair",
+        "pairs",
+        "corrected",
+        "anchor-splits",
+        "change",
+        "ratings",
+        "aspect-accuracy",
+        "sweeps",
+    }:
         assert any(file.startswith(f"json/{name}") for file in files), name
     assert not [name for name, content in contents(tmp_path).items() if b"expert-" in content]
     check_whole(tmp_path)

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from vidjury.cli import backup, curate, files, imports, judge, results, server, simulate, study
+from vidjury.cli import aspects, backup, curate, files, imports, judge, results, server, simulate, study
 from vidjury.cli.output import note
 from vidjury.failures import explain
 
@@ -16,7 +16,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for module in (server, imports, study, judge, results, curate, files, simulate, backup):
+for module in (server, imports, aspects, study, judge, results, curate, files, simulate, backup):
     app.add_typer(module.commands)
 
 

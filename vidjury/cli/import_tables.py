@@ -52,11 +52,14 @@ def scores(
     project: ProjectName,
     file: File,
     name: Name,
+    ratings: Annotated[
+        bool, typer.Option("--ratings", help="They rate aspects from 0 to 1: keep the scale, as UVE does.")
+    ] = False,
     column: ColumnOption = None,
     format: FormatOption = Format.TEXT,
 ) -> None:
     """Make a judge from a file of scores for single clips."""
-    _import("scores", project, file, name, format, column)
+    _import("scores", project, file, name, format, column, ratings=ratings)
 
 
 @commands.command()
@@ -80,11 +83,12 @@ def _import(
     columns: list[str] | None,
     labels: list[str] | None = None,
     both_orders: bool = False,
+    ratings: bool = False,
 ) -> None:
     project = start_in(project_name)
     from vidjury.uploads.importing import Kind, Upload, import_table
 
-    upload = Upload(Kind(kind), file, name, column_pairs(columns), label_pairs(labels), both_orders)
+    upload = Upload(Kind(kind), file, name, column_pairs(columns), label_pairs(labels), both_orders, ratings)
     receipt = import_table(project, upload)
     for text in receipt.notes:
         note(text)

@@ -1,5 +1,6 @@
 """A command for each result."""
 
+import sys
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
@@ -11,6 +12,7 @@ from vidjury.cli import sharing
 from vidjury.cli.output import Format, FormatOption, note, print_json, print_table
 from vidjury.cli.project import ProjectName, start_in
 from vidjury.cli.result_options import with_options
+from vidjury.cli.study import exports
 
 if TYPE_CHECKING:
     from reports.document import Document
@@ -19,6 +21,26 @@ commands = typer.Typer()
 results = typer.Typer(help="Show any of the tables that the report holds.", no_args_is_help=True)
 commands.add_typer(results, name="results")
 commands.add_typer(sharing.commands)
+
+
+@exports.command()
+@with_options(tuple(name for name in ITEMS["ratings"].takes if name != "page"))
+def ratings(project: ProjectName, format: FormatOption = Format.TEXT, **options: Any) -> None:
+    """Write a judge's ratings on one aspect as a scores file, sorted and filtered."""
+    opened = start_in(project)
+    from reports.data import NothingToShow, ProjectData
+    from reports.formats.data import table_csv
+    from reports.results import result
+
+    document = result(ProjectData(opened), ITEMS["ratings"], Options.of(options))
+    if not document.tables:
+        raise NothingToShow(f"No clip has such a rating: {document.summary}")
+    table = document.tables[-1]
+    if format is Format.JSON:
+        keys = [column.key for column in table.columns]
+        print_json({"ratings": [dict(zip(keys, row, strict=True)) for row in table.rows]})
+    else:
+        sys.stdout.buffer.write(table_csv(table, document).encode())
 
 
 def print_document(document: "Document", format: Format) -> None:

@@ -70,6 +70,9 @@ def create(
     sampling: Annotated[
         str, typer.Option(help="Of a model's several clips: seeded, matched or best.")
     ] = "seeded",
+    aspect: Annotated[
+        list[str] | None, typer.Option(help="Ask about this, not overall. Repeat for more; the first steers.")
+    ] = None,
     four_choices: Annotated[
         bool, typer.Option("--four-choices", help="Both good and both bad, for tie.")
     ] = False,
@@ -92,6 +95,7 @@ def create(
         **_goal_fields(read_goal(opened, aim, top, aim_model, precision), budget),
         min_watch=min_watch,
         sampling=sampling,
+        aspects=aspect or [],
         four_choices=four_choices,
         instructions=instructions,
         repeat_every=repeat_every,

@@ -16,6 +16,7 @@ class TableUploadSerializer(serializers.Serializer):
     holds = serializers.ChoiceField(KINDS)
     file = serializers.FileField()
     name = serializers.CharField(max_length=MAX_NAME_LENGTH)
+    ratings = serializers.BooleanField(default=False, help_text="Scores of aspects from 0 to 1, as in UVE.")
     both_orders = serializers.BooleanField(default=False)
     columns = serializers.ListField(
         child=serializers.CharField(), required=False, help_text="Each is ours=yours."
@@ -44,6 +45,14 @@ class Tables(ProjectAPIView):
         """Import a file of votes, verdicts or scores, or a reference ranking."""
         data = self.validated()
         columns, labels = column_pairs(data.get("columns")), label_pairs(data.get("labels"))
-        upload = Upload(Kind(data["holds"]), data["file"], data["name"], columns, labels, data["both_orders"])
+        upload = Upload(
+            Kind(data["holds"]),
+            data["file"],
+            data["name"],
+            columns,
+            labels,
+            data["both_orders"],
+            data["ratings"],
+        )
         receipt = import_table(self.project, upload)
         return Response(TableReceiptSerializer(receipt).data, 201 if receipt.created else 200)

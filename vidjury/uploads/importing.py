@@ -40,6 +40,7 @@ class Upload:
     columns: dict[str, str]
     labels: dict[str, str] = field(default_factory=dict)
     both_orders: bool = False
+    ratings: bool = False
 
 
 @dataclass(frozen=True)
@@ -69,6 +70,8 @@ def import_table(project: Project, upload: Upload) -> Receipt:
     name = clean_name(upload.name, RESULTS[upload.kind])
     if upload.both_orders and upload.kind is not Kind.VERDICTS:
         raise UserError("Only a judge's verdicts can be in both orders.")
+    if upload.ratings and upload.kind is not Kind.SCORES:
+        raise UserError("Only scores can be ratings.")
     importers = {
         Kind.VOTES: _votes,
         Kind.VERDICTS: _verdicts,
@@ -125,7 +128,9 @@ def _verdicts(project: Project, name: str, upload: Upload) -> Receipt:
 
 def _scores(project: Project, name: str, upload: Upload) -> Receipt:
     scores, notes = load_scores(upload.file, columns=upload.columns)
-    judges, created = import_scores(project, name, scores, source=source_name(upload.file))
+    judges, created = import_scores(
+        project, name, scores, source=source_name(upload.file), ratings=upload.ratings
+    )
     return _receipt(upload.kind, judges, created, scores, notes)
 
 

@@ -32,6 +32,9 @@ class UploadForm(forms.Form):
     name = forms.CharField(
         max_length=MAX_NAME_LENGTH, help_text="What to call the study, judge or reference."
     )
+    ratings = forms.BooleanField(
+        required=False, label="Scores only: they rate aspects from 0 to 1, as in UVE"
+    )
     both_orders = forms.BooleanField(
         label="Verdicts only: each pair was judged in both orders", required=False
     )
@@ -47,7 +50,15 @@ class UploadForm(forms.Form):
     def upload(self) -> Upload:
         data = self.cleaned_data
         columns, labels = column_pairs(data["columns"].splitlines()), label_pairs(data["labels"].splitlines())
-        return Upload(Kind(data["kind"]), data["file"], data["name"], columns, labels, data["both_orders"])
+        return Upload(
+            Kind(data["kind"]),
+            data["file"],
+            data["name"],
+            columns,
+            labels,
+            data["both_orders"],
+            data["ratings"],
+        )
 
 
 @project_view()
