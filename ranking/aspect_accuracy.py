@@ -10,7 +10,7 @@ from ranking.accuracy import pair_accuracy, peer_accuracy
 from ranking.aspects import measures_amount
 from ranking.comparisons import Comparisons, Floats, Mask, Outcome
 from ranking.keys import count_by
-from ranking.ratings import PAPER, Thresholds, pair_choices, single_chances, single_credits
+from ranking.ratings import PAPER, Thresholds, pair_chances, pair_choices, single_chances, single_credits
 from ranking.shares import Share, clustered_share
 
 Rated = Floats  # (2, votes): a judge's ratings of each vote's two clips, NaN where it has none.
@@ -27,7 +27,7 @@ class AspectAccuracy:
     a_single: Share | None
     a_pair: Share | None
     a_pair_balanced: Share | None
-    single_chance: float | None
+    single_chance: float | None  # These two are what random ratings, or random choices, would get.
     pair_chance: float
     people: Share | None  # How often another annotator of the pair gave the same label.
 
@@ -85,16 +85,23 @@ def aspect_accuracies(human: Comparisons, judges: Mapping[str, Answers]) -> list
     if not any(human.aspects):
         judges = {name: _on_quality(answers) for name, answers in judges.items()}
     even = balanced(human)
-    choices = 4 if np.isin(human.outcome, [Outcome.BOTH_GOOD, Outcome.BOTH_BAD]).any() else 3
+    said = set(np.unique(human.outcome))
+    four_way = said & {Outcome.BOTH_GOOD, Outcome.BOTH_BAD} or (
+        any(human.aspects) and Outcome.TIE not in said
+    )
     found: dict[str, list[AspectAccuracy]] = {name: [] for name in judges}
     for aspect, rows in parts.items():
         labels, thinned = human.select(rows), human.select(rows & even)
         people = peer_accuracy(labels) if len(labels) and any(labels.raters) else None
         for name, answers in judges.items():
             own, own_thinned = (_part(answers, each, aspect) for each in (rows, rows & even))
-            single, chance = (None, None) if isinstance(own, Comparisons) else _single(labels, own)
-            if (pair := a_pair(labels, own)) or aspect is None:
-                measures = single, pair, a_pair(thinned, own_thinned), chance, 1 / choices, people
+            single, single_chance, pair_chance = None, None, 1 / 4 if four_way else 1 / 3
+            if (pair := a_pair(labels, own)) and not isinstance(own, Comparisons):
+                rated = labels.outcome[~np.isnan(own).any(axis=0)]
+                single, pair_chance = a_single(labels, own), float(pair_chances(rated).mean())
+                single_chance = float(np.nanmean(single_chances(rated))) if single else None
+            if pair or aspect is None:
+                measures = single, pair, a_pair(thinned, own_thinned), single_chance, pair_chance, people
                 found[name].append(AspectAccuracy(name, aspect, len(labels), *measures))
     return [row for rows_of_judge in found.values() for row in rows_of_judge]
 
@@ -109,10 +116,3 @@ def _part(answers: Answers, rows: Mask, aspect: str | None) -> Answers:
     if not isinstance(answers, Comparisons):
         return answers[:, rows]
     return answers.only(aspects=[aspect]) if aspect is not None and any(answers.aspects) else answers
-
-
-def _single(human: Comparisons, rated: Rated) -> tuple[Share | None, float | None]:
-    """With what random ratings would get on the same labels."""
-    if not (found := a_single(human, rated)):
-        return None, None
-    return found, float(np.nanmean(single_chances(human.outcome) + 0 * rated.sum(axis=0)))

@@ -49,6 +49,13 @@ def pair_choices(first: Floats, second: Floats, limits: Thresholds = PAPER) -> I
     return np.select(list(cases.values()), list(cases), Outcome.TIE).astype(np.int64)
 
 
+def pair_chances(label: Ints) -> Floats:
+    """How often two ratings drawn uniformly would make each label's choice."""
+    good, bad = (PAPER.margin * (2 * width - PAPER.margin) for width in (1 - PAPER.good, PAPER.bad))
+    preferred = (1 - good - bad) / 2
+    return np.where(label == Outcome.TIE, good + bad, _by_label(label, preferred, preferred, good, bad))
+
+
 def mean_interval(by_task: Floats, least: float, most: float) -> tuple[float, float | None, float | None]:
     """The mean with Student's 95% interval, kept within the scale. One task gives no interval."""
     from scipy.special import stdtrit

@@ -69,7 +69,10 @@ def build(data: ProjectData, options: Options) -> Document:
             series(names[judge], [_cell(parts.get((aspect, judge)), column.key) for aspect in aspects])
             for judge in [row.judge for row in whole if getattr(row, column.key)][:MOST_SERIES]
         ]
-        chance = whole[0].pair_chance if column is A_PAIR else None
+        chances = {row.pair_chance if column is A_PAIR else row.single_chance for row in found.accuracies} - {
+            None
+        }
+        chance = chances.pop() if len(chances) == 1 else None  # For ratings, it depends on the mix of labels.
         chart = Intervals(list(map(label, aspects)), points, f"{column.label}, with 95% interval", chance)
         caption = "The line is chance." if chance else ""
         figures += [Figure(column.key, f"{column.label} by aspect", chart, caption)] * bool(points)

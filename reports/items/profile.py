@@ -45,6 +45,10 @@ def _by_rating(chosen: Selection) -> Profiles:
     return profiles
 
 
+def _is_uneven(frame: pl.DataFrame) -> bool:
+    return frame.n_unique(["task", "model"]) < frame["task"].n_unique() * frame["model"].n_unique()
+
+
 def _by_elo(chosen: Selection) -> tuple[Profiles, list[str]]:
     """Models that no vote links to the largest group have no score on its scale."""
     profiles, notes = Profiles(), []
@@ -67,7 +71,7 @@ def build(data: ProjectData, options: Options) -> Document:
     score = Column(
         "score", "Mean rating" if rated else "Elo", Kind.RATIO if rated else Kind.ELO, interval=True
     )
-    if rated and any(len({place.tasks for place in places.values()}) > 1 for places in profiles.values()):
+    if rated and any(map(_is_uneven, ratings(chosen).values())):
         notes.append(
             "Models were rated on different tasks. The change between two uses only those they share."
         )

@@ -43,11 +43,17 @@ def item_url(project: Project, name: str, options: Options) -> str:
 def menu(project: Project, current: str, options: Options) -> list[Entry]:
     """Links that keep the study and the slice. Judges are kept only where they mean the same."""
     one_source = current in ITEMS and ITEMS[current].either
-    kept = options.only(VOTES)
+
+    def kept(item: Item) -> Options:
+        """An aspect is one source's own, and another may not have it."""
+        same_source = "study" in item.takes if options.study else one_source and item.either
+        judges = options.judge if item.either == one_source else ()
+        return options.only(VOTES).but(judge=judges, aspect=options.aspect * same_source)
+
     entries = [
         Entry(
             item.title,
-            item_url(project, item.name, kept if item.either == one_source else kept.but(judge=())),
+            item_url(project, item.name, kept(item)),
             item.name == current,
             item.section,
         )

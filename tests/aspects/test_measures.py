@@ -6,7 +6,7 @@ import pytest
 import vidjury
 from ranking.aspect_accuracy import balanced
 from ranking.comparisons import Comparisons, Outcome
-from ranking.ratings import pair_choices, single_chances, single_credits
+from ranking.ratings import pair_chances, pair_choices, single_chances, single_credits
 
 WORKED = [
     ("model_a", 0.51, 0.50, 1),
@@ -73,6 +73,7 @@ def test_two_ratings_become_a_choice(first, second, choice):
 def test_chance_is_what_random_ratings_get(label):
     labels, ratings = np.full(200_000, label), np.random.default_rng(0).random((2, 200_000))
     assert single_credits(labels, *ratings).mean() == pytest.approx(single_chances(labels)[0], abs=0.004)
+    assert (pair_choices(*ratings) == label).mean() == pytest.approx(pair_chances(labels)[0], abs=0.003)
 
 
 def test_the_balanced_subset_thins_only_preferences_whatever_the_order_of_rows():

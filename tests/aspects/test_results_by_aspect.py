@@ -46,7 +46,7 @@ def rater(project, server):
 
 @pytest.fixture
 def study(project, rater):
-    """Two people find the first-named model ahead on both aspects. The judge finds it behind on the amount."""
+    """Two people put the first-named model ahead on both aspects. The judge differs on the amount."""
     study = create_study(project, "main", protocol="all-pairs", aspects=TWO, four_choices=True, min_watch=0)
     for name in ("expert-1", "expert-2"):
         simulate_votes(invite(study, name), lambda task, left, right: "left" if left < right else "right")
@@ -112,7 +112,7 @@ def test_judges_are_held_against_a_study_aspect_by_aspect(project, server, get, 
     for judge in ("rater", "pairs"):
         assert [found[judge, aspect]["a_pair"] for aspect in (None, *TWO)] == [0.5, 1, 0]
     assert (found["rater", None]["a_single"], found["pairs", None]["a_single"]) == (0.5, None)
-    assert (found["rater", None]["people"], found["rater", None]["pair_chance"]) == (1, 0.25)
+    assert (found["rater", None]["people"], found["pairs", None]["pair_chance"]) == (1, 0.25)
     board = {row["judge"]: row for row in get("judges", aspect="flickering")["judges"]}
     assert (board["rater"]["a_single"], board["pairs"]["accuracy"]) == (1, 1)
     assert {row["aspect"] for row in rows(get("profile", judge=["pairs"]), "profiles")} == set(TWO)

@@ -56,7 +56,7 @@ def test_scores_by_video_aspect_and_prompt_through_the_command(cli, annotations,
     (judge,), (whole, *aspects) = board["judges"], board["aspects"]
     assert judge["a_single"] == whole["a_single"] == pytest.approx(expected)
     assert whole["single_chance"] == pytest.approx(expected, abs=0.03)
-    assert (whole["a_single_count"], len(aspects), judge["models"]) == (4_042, 15, 9)
+    assert (whole["a_single_count"], len(aspects), judge["models"]) == (4_042, 15, 8)
 
 
 def test_one_score_a_video_by_path_or_by_task_and_model(annotations):
