@@ -43,11 +43,16 @@ def measure(site: Site) -> None:
     command = [sys.executable, "-m", __spec__.name, "seed"]
     links = json.loads(subprocess.check_output(command, env=site.environment | {"PYTHONPATH": os.curdir}))
     site.serve()
-    crowds = [[Voter(site.url + urlsplit(link).path, link) for link in links[name]] for name in PROTOCOLS]
-    times = np.empty((TIMED, len(crowds)))
+
+    def voters(protocol: str, count: int) -> list[Voter]:
+        """Made just before use, since the server closes idle connections."""
+        return [Voter(site.url + urlsplit(link).path, link) for link in links[protocol][:count]]
+
+    alone = [voters(protocol, 1)[0] for protocol in PROTOCOLS]
+    times = np.empty((TIMED, len(alone)))
     for vote, protocol in np.ndindex(times.shape):  # In turns, so that a busy moment slows both alike.
         start = time.perf_counter()
-        crowds[protocol][0].vote()
+        alone[protocol].vote()
         times[vote, protocol] = 1000 * (time.perf_counter() - start)
     table(
         f"A vote and its next pair, after {STORED:,} votes",
@@ -62,7 +67,7 @@ def measure(site: Site) -> None:
     }
     for name, values in spread.items():
         row(name, *(f"{value:.1f} ms" for value in values), "", "")
-    rates = [throughput(crowd, SECONDS) for crowd in crowds]
+    rates = [throughput(voters(protocol, CLIENTS), SECONDS) for protocol in PROTOCOLS]
     row(
         f"Votes per second, {CLIENTS} clients",
         *(f"{r.per_second:.0f}, {r.errors} errors" for r in rates),
