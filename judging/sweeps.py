@@ -22,6 +22,8 @@ def sweep_judges(judge: Judge, frames: Iterable[int], *, guidelines: bool) -> li
         }
     if not changes:
         raise UserError("Give other frame counts with --frames, or --guidelines, or both.")
-    settings = {field: getattr(judge, field) for field in (*FIXED[1:], *ACCOUNT)} | {"model": judge.model_id}
+    settings: dict[str, Any] = {field: getattr(judge, field) for field in (*FIXED[1:], *ACCOUNT)} | {
+        "model": judge.model_id
+    }
     copies = [add_judge(f"{judge.name[:180]}-{end}", **settings | change) for end, change in changes.items()]
     return [judge, *copies]

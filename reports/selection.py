@@ -12,6 +12,7 @@ import polars as pl
 from accounts.errors import UserError
 from annotation.models import Study
 from catalog.files.names import word_key
+from catalog.files.rated_votes import fully_rated
 from judging.models import Gives, Judge
 from ranking.aspects import measures_amount
 from ranking.comparisons import Comparisons, Mask
@@ -87,6 +88,7 @@ class Selection:
         if not (kept or (judge.rates and self.options.aspect)):  # One aspect's ratings never answer another.
             kept = [d for d in dimensions if not measures_amount(d)] or dimensions * (not judge.rates)
         frame = frame.filter(pl.col("aspect").is_in(kept))
+        frame = fully_rated(frame) if judge.rates else frame
         task, model, clip, dimension = (frame[name].to_list() for name in ("task", "model", "clip", "aspect"))
         return ClipScores.combine(
             task, model, clip, dimension, frame["score"].to_numpy(), ratings=judge.rates

@@ -17,7 +17,7 @@ from catalog.files.votes import load_votes, to_comparisons
 from ranking import agreement as annotator_agreement
 from ranking.agreement import Agreement
 from ranking.aspect_accuracy import Answers, aspect_accuracies
-from ranking.aspects import named_aspect
+from ranking.aspects import measures_amount, named_aspect
 from ranking.comparisons import Comparisons, Outcome
 from ranking.errors import RankingError
 from ranking.judges import JudgeBoard, by_judge, compare_judges
@@ -89,7 +89,7 @@ def compare(
     for source, name in zip(map(readable_twice, judges), _judge_names(judges), strict=True):
         try:
             part, more = _read(source, both_orders, judge_columns or columns, judge_labels or labels, name)
-            verdicts.append(part)
+            verdicts.append(_matched_by_clips(people, part))
         except UserError:
             if not (found := read_if_scores(source, judge_columns or columns or {})):
                 raise
@@ -99,6 +99,13 @@ def compare(
     board = compare_judges(people, verdicts, method, aspect=aspect, scorers=[each.assess for each in scorers])
     board = _by_aspect(board, people.only(aspects=named_aspect(people, aspect)), verdicts, scorers)
     return replace(board, notes=(*dict.fromkeys(notes), *board.notes))
+
+
+def _matched_by_clips(people: Comparisons, judge: Comparisons) -> Comparisons:
+    """Where two files name the same clips but none of the same tasks, the clips alone match their pairs."""
+    if set(judge.tasks) & set(people.tasks) or not set(filter(None, judge.clips)) & set(people.clips):
+        return judge
+    return replace(judge, tasks=("",), task=np.zeros_like(judge.task))
 
 
 def _by_aspect(
@@ -124,7 +131,9 @@ def _by_aspect(
         for row in whole.values()
         if row.a_pair and row.a_pair.count < row.labels
     ]
-    return replace(board, judges=tuple(judges), aspects=tuple(rows), notes=(*board.notes, *partial))
+    amounts = len(people.aspects) > 1 and any(map(measures_amount, people.aspects))
+    notes = (*board.notes, *["A_single and A_pair take the labels on amounts too."] * amounts, *partial)
+    return replace(board, judges=tuple(judges), aspects=tuple(rows), notes=notes)
 
 
 def _read(

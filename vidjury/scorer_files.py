@@ -70,7 +70,7 @@ class Scorer:
             )
         named_alike = set(self.scores["task"].unique()) >= set(human.tasks) and not any(human.aspects)
         result = assess_scorer(self.name, reference, self._all() if named_alike else _as_voted(human, rated))
-        known = ~np.isnan(rated).any(axis=0)
+        known = ~np.isnan(rated[0] - rated[1])
         if not known.any():
             return result
         accuracy = pair_accuracy(

@@ -6,7 +6,7 @@ from catalog.aspects.guidelines import Guideline
 def _group(*aspects: tuple[str, str, str, str], **shared: bool) -> dict[str, Guideline]:
     """The first aspect is the group as a whole."""
     return {
-        key: Guideline(key, title, description, question, aspects[0][0], **shared)  # type: ignore[arg-type]
+        key: Guideline(key, title, description, question, aspects[0][0], **shared)
         for key, title, description, question in aspects
     }
 

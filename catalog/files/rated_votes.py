@@ -32,13 +32,20 @@ def on_unit_scale(scores: pl.DataFrame) -> tuple[pl.DataFrame, bool]:
     return scores.with_columns(scaled.over("aspect").fill_nan(0.5)), True
 
 
+def fully_rated(scores: pl.DataFrame) -> pl.DataFrame:
+    """Drops the clips that lack one of their task's aspects, since their mean would be of something else."""
+    return scores.filter(
+        pl.col("aspect").n_unique().over("task", "model", "clip") == pl.col("aspect").n_unique().over("task")
+    )
+
+
 def on_aspect(scores: pl.DataFrame, aspect: str) -> pl.DataFrame:
     """A scorer with no aspects answers every question. The overall one is the mean of those of quality."""
     names = scores["aspect"].unique().to_list()
     kept = [name for name in names if word_key(name) == word_key(aspect)]
     if not kept and not aspect:
         kept = [name for name in names if not measures_amount(name)]
-    chosen = scores.filter(pl.col("aspect").is_in(kept or [""]))
+    chosen = fully_rated(scores.filter(pl.col("aspect").is_in(kept or [""])))
     return chosen.group_by("task", "model", "clip", maintain_order=True).agg(pl.col("score").mean())
 
 

@@ -103,4 +103,4 @@ def build(data: ProjectData, options: Options) -> Document:
 
 
 def _cell(row: AspectAccuracy | None, measure: str) -> Cell:
-    return estimate(row and getattr(row, measure))
+    return estimate(getattr(row, measure, None))

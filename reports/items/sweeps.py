@@ -45,7 +45,7 @@ def _thresholds(found: Labelled) -> Table:
 
 def _settings(judges: Sequence[Judge], whole: dict[str, AspectAccuracy]) -> list[Block]:
     """Judges that differ only in frames and guidelines make one family, named after its oldest."""
-    families = defaultdict(list)
+    families = defaultdict[str, list[Judge]](list)
     for judge in sorted((j for j in judges if j.aspects and not j.is_imported), key=lambda judge: judge.pk):
         same = (getattr(judge, field) for field in FIXED if field not in ("frames", "short_guidelines"))
         families[repr(list(same))] += [judge] * (judge.name in whole)

@@ -44,6 +44,15 @@ def test_a_single_is_the_mean_over_labels_and_leaves_plain_ties_out():
     assert found.ci_low < found.value < found.ci_high
 
 
+def test_the_overall_rating_needs_every_aspect_of_quality_and_ignores_amounts():
+    votes = [{"task": task, "model_a": "a", "model_b": "b", "winner": "model_a"} for task in "tu"]
+    scores = [("task", "model", "aspect", "score"), ("u", "a", "look", 0.1), ("u", "b", "look", 0.2)]
+    scores += [("u", "b", "motion", 0.9), ("t", "a", "look", 0.6), ("t", "b", "look", 0.5)]
+    scores += [("t", "a", "light_change", 0), ("t", "b", "light_change", 1)]
+    found = vidjury.compare(votes, scores).judges[0].a_single
+    assert (found.value, found.count) == (1, 1)
+
+
 def test_scores_on_another_scale_are_scaled_and_that_is_said():
     board = compare([("both_good", 100, 90), ("both_bad", 0, 50)])
     assert board.judges[0].a_single.value == pytest.approx((1 + exp(-1)) / 2)

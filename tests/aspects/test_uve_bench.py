@@ -84,6 +84,12 @@ def test_verdicts_in_the_benchmarks_own_format(annotations):
     assert whole.a_pair_balanced.value == pytest.approx(whole.pair_chance, abs=0.02)
 
 
+def test_verdicts_that_name_only_the_videos(annotations):
+    verdicts = read_votes(annotations).select("aspect", "winner", video_a="clip_a", video_b="clip_b")
+    found = {row.aspect: row.a_pair for row in vidjury.compare(annotations, verdicts).aspects}
+    assert (found[None].count, found["aesthetic_quality"].value) == (4_042, pytest.approx(1, abs=0.02))
+
+
 def test_scores_that_fit_no_vote_are_refused_with_an_example(annotations):
     with pytest.raises(ValueError, match=r"fit no vote.*\.mp4"):
         vidjury.compare(annotations, [{"task": "x", "model": "y", "score": 1}])
