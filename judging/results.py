@@ -1,6 +1,7 @@
 """A judge's results, as the frames that files are read into."""
 
 from dataclasses import dataclass
+from operator import itemgetter
 from typing import Any
 
 import polars as pl
@@ -18,7 +19,7 @@ from judging.imported import imported_frame
 from judging.models import Gives, Judge, Score, Verdict, Winner
 
 TABLES: dict[str, Any] = {Gives.VERDICTS: Verdict, Gives.SCORES: Score}
-CHUNK = 20_000
+CHUNK = 5_000  # On SQLite, a vote waits for the read that is under way.
 PAIR = ("model_a", "model_b")
 SCORE_COLUMNS = ("task", "model", "clip", "aspect", "score")
 
@@ -66,11 +67,9 @@ def _stored(project: Project, judge: Judge) -> pl.DataFrame:
         while len(chunks) == 1 or len(chunks[-1]) == CHUNK:
             after = chunks[-1]["id"].last() or 0
             cursor.execute(*rows.filter(pk__gt=after)[:CHUNK].query.sql_with_params())
-            chunks.append(
-                pl.DataFrame(
-                    dict(zip(schema, zip(*cursor.fetchall(), strict=True), strict=False)) or None, schema
-                )
-            )
+            found = cursor.fetchall()
+            columns = {name: list(map(itemgetter(place), found)) for place, name in enumerate(schema)}
+            chunks.append(pl.DataFrame(columns, schema))
     return pl.concat(chunks)
 
 

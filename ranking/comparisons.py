@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -106,13 +107,18 @@ class Comparisons:
             fields[member] = np.concatenate([getattr(part, member) for part in parts])
         return cls(**fields, both_orders=parts[0].both_orders, thin=any(part.thin for part in parts))
 
+    def take(self, rows: Mask | Ints | slice) -> "Comparisons":
+        """These rows, with all names and their indices as they are."""
+        rows = np.arange(len(self))[rows]  # Indices are applied faster than a mask, column after column.
+        columns = ("outcome", "cold_start", *chain.from_iterable(_COLUMNS.values()))
+        return replace(self, **{column: getattr(self, column)[rows] for column in columns})
+
     def select(self, rows: Mask | Ints | slice) -> "Comparisons":
         """These rows. Names that no longer occur are dropped, so the indices change."""
-        rows = np.arange(len(self))[rows]  # Indices are applied faster than a mask, column after column.
-        fields: dict[str, Any] = {"outcome": self.outcome[rows], "cold_start": self.cold_start[rows]}
+        taken, fields = self.take(rows), dict[str, Any]()
         for label, members in _COLUMNS.items():
             names = getattr(self, label)
-            columns = [getattr(self, member)[rows] for member in members]
+            columns = [getattr(taken, member) for member in members]
             used = np.zeros(len(names), bool)
             for column in columns:
                 used[column] = True
@@ -120,7 +126,7 @@ class Comparisons:
             fields[label] = tuple(names[index] for index in np.flatnonzero(used).tolist())
             for member, column in zip(members, columns, strict=True):
                 fields[member] = column if used.all() else codes[column]
-        return replace(self, **fields)
+        return replace(taken, **fields)
 
     def rows_within(self, **names: Collection[str] | None) -> Mask:
         """The rows that lie wholly within the given `models`, `tasks`, `raters` and `aspects`."""

@@ -12,6 +12,8 @@ def group_rows(*columns: Ints) -> tuple[Ints, Ints]:
         size = int(column.max(initial=0)) + 1
         if size == 1:
             continue
+        if _fits_a_table(span, key) and not _fits_a_table(span * size, key) and _follows(column, key, span):
+            continue  # As a clip follows from its task and model. Leaving it out spares a sort.
         if span * size >= 2**62:
             key, span = _renumber(key, span)
         key *= size
@@ -34,8 +36,19 @@ def sum_by(group: Ints, values: Floats, groups: int) -> Floats:
     return np.stack([np.bincount(group, column, groups) for column in values.T], axis=1, dtype=np.float64)
 
 
+def _fits_a_table(span: int, key: Ints) -> bool:
+    return span <= 8 * len(key) + 1024
+
+
+def _follows(column: Ints, key: Ints, span: int) -> bool:
+    """Whether rows with equal keys are equal in this column too."""
+    values = np.empty(span, column.dtype)
+    values[key] = column
+    return np.array_equal(values[key], column)
+
+
 def _renumber(key: Ints, span: int) -> tuple[Ints, int]:
-    if span > 8 * len(key) + 1024:
+    if not _fits_a_table(span, key):
         distinct, numbers = np.unique(key, return_inverse=True)
         return numbers, len(distinct)
     # A table of the possible keys is several times faster than a sort.

@@ -1,12 +1,12 @@
 """The anchors of a run, and the paper's experiment on how well they would have served (its table 3)."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations, islice
 
 import numpy as np
 
-from ranking.comparisons import Comparisons, Floats, Ints, Mask, Outcome
+from ranking.comparisons import Comparisons, Floats, Ints, Mask
 from ranking.design.anchors import FEWEST_JUDGES, TIERS, Anchors, choose_anchors, complete_pool, reliability
 from ranking.errors import RankingError
 from ranking.estimators import Evidence
@@ -50,8 +50,7 @@ class Jury:
         return [self.of((judge,)) for judge in self.judges]
 
     def of(self, judges: tuple[int, ...]) -> Tally:
-        outcome = np.where(np.isin(self.verdicts.rater, judges), self.verdicts.outcome, Outcome.UNANSWERED)
-        return tally_by_task(replace(self.verdicts, outcome=outcome))
+        return tally_by_task(self.verdicts.take(np.isin(self.verdicts.rater, judges)))
 
     def scores(self, tally: Tally) -> Floats:
         """NaN for a model with no verdict."""
