@@ -14,6 +14,7 @@ from django.db import connection, connections, transaction
 from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.backends.sqlite3.base import DatabaseWrapper
 from django.db.migrations.executor import MigrationExecutor
+from django.db.models import Model
 
 from accounts.errors import UserError
 
@@ -52,8 +53,18 @@ def upgrade_dump(path: Path, name: str) -> None:
 
 def load_database(path: Path) -> None:
     """Replaces every row in one transaction, so a failure changes nothing."""
-    with _sqlite_file(path) as copy:
-        _copy_rows(current_apps, copy, connections["default"])
+    if connection.vendor != "sqlite":
+        with _sqlite_file(path) as copy:
+            return _copy_rows(current_apps, copy, connections["default"])
+    # Between two SQLite files, no row need pass through Python.
+    with connection.cursor() as cursor:
+        cursor.execute("ATTACH DATABASE %s AS dump", [str(path)])
+        try:
+            with _emptied(current_apps, connections["default"]) as tables:
+                for _, table, columns in tables:
+                    cursor.execute(f"INSERT INTO main.{table} ({columns}) SELECT {columns} FROM dump.{table}")
+        finally:
+            cursor.execute("DETACH DATABASE dump")
 
 
 @contextmanager
@@ -68,23 +79,32 @@ def _sqlite_file(path: Path) -> Iterator[BaseDatabaseWrapper]:
         del connections[alias]
 
 
-def _copy_rows(apps: Apps, source: BaseDatabaseWrapper, target: BaseDatabaseWrapper) -> None:
+@contextmanager
+def _emptied(apps: Apps, target: BaseDatabaseWrapper) -> Iterator[list[tuple[type[Model], str, str]]]:
+    """A transaction in which to fill the tables. Yields each model, with its table and columns as SQL."""
     models = [model for model in apps.get_models(include_auto_created=True) if not model._meta.proxy]
     quote = target.ops.quote_name
+
+    def columns(model: type[Model]) -> str:
+        return ", ".join(quote(str(field.column)) for field in model._meta.concrete_fields)
+
     with transaction.atomic(using=target.alias), target.cursor() as cursor:
         target.ops.execute_sql_flush(target.ops.sql_flush(no_style(), [m._meta.db_table for m in models]))
-        for model in models:
+        yield [(model, quote(model._meta.db_table), columns(model)) for model in models]
+        for statement in target.ops.sequence_reset_sql(no_style(), models):
+            cursor.execute(statement)
+
+
+def _copy_rows(apps: Apps, source: BaseDatabaseWrapper, target: BaseDatabaseWrapper) -> None:
+    with _emptied(apps, target) as tables, target.cursor() as cursor:
+        for model, table, columns in tables:
             fields = model._meta.concrete_fields
-            columns = ", ".join(quote(str(field.column)) for field in fields)
-            blanks = ", ".join("%s" for _ in fields)
-            insert = f"INSERT INTO {quote(model._meta.db_table)} ({columns}) VALUES ({blanks})"
-            table = model._base_manager.using(source.alias).order_by("pk")
-            rows = table.values_list(*(field.attname for field in fields)).iterator(ROWS_PER_STEP)
+            insert = f"INSERT INTO {table} ({columns}) VALUES ({', '.join('%s' for _ in fields)})"
+            ordered = model._base_manager.using(source.alias).order_by("pk")
+            rows = ordered.values_list(*(field.attname for field in fields)).iterator(ROWS_PER_STEP)
             # Not bulk_create, which would stamp automatic dates afresh.
             while step := list(itertools.islice(rows, ROWS_PER_STEP)):
                 values = [
                     [f.get_db_prep_save(v, target) for f, v in zip(fields, r, strict=True)] for r in step
                 ]
                 cursor.executemany(insert, values)
-        for statement in target.ops.sequence_reset_sql(no_style(), models):
-            cursor.execute(statement)
