@@ -1,6 +1,7 @@
 """Still pictures: thumbnails, frames for judges and tasks' reference frames."""
 
 import io
+import tempfile
 from pathlib import Path
 
 import av
@@ -24,14 +25,16 @@ def fitted(width: int, height: int, longest_side: int | None) -> tuple[int, int]
 
 def _saved(picture: Image.Image, format: str, quality: int = JPEG_QUALITY) -> bytes:
     picture.info = {}
-    picture.save(buffer := io.BytesIO(), format, quality=quality)
-    return buffer.getvalue()
+    with tempfile.TemporaryFile() as file:  # Pillow lets other threads run only while it writes a real file.
+        picture.save(file, format, quality=quality)
+        file.seek(0)
+        return file.read()
 
 
 def frame_jpeg(frame: av.VideoFrame, longest_side: int | None) -> bytes:
     width, height = fitted(frame.width, frame.height, longest_side)
-    plane = frame.reformat(width, height, "rgb24", interpolation=FAITHFUL, threads=1).planes[0]
-    picture = Image.frombuffer("RGB", (width, height), bytes(plane), "raw", "RGB", plane.line_size, 1)
+    plane = frame.reformat(width, height, "rgb0", interpolation=FAITHFUL, threads=1).planes[0]
+    picture = Image.frombuffer("RGBX", (width, height), bytes(plane), "raw", "RGBX", plane.line_size, 1)
     return _saved(picture, "JPEG")
 
 
