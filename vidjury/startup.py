@@ -1,5 +1,6 @@
 """What every command that uses the data folder does first."""
 
+import gc
 import os
 
 from accounts.errors import UserError
@@ -13,10 +14,14 @@ def set_up_django() -> None:
     if apps.ready:
         return
     os.environ["DJANGO_SETTINGS_MODULE"] = "vidjury.settings"
+    gc.disable()  # What start-up makes lasts, so looking for garbage in it is wasted, now and later.
     try:
         django.setup()
     except ImproperlyConfigured as error:
         raise UserError(str(error)) from error
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def start() -> None:

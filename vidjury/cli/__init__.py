@@ -1,5 +1,7 @@
 """The `vidjury` command. Its modules import their work inside each command, so `--help` is instant."""
 
+import atexit
+import gc
 import os
 import sys
 
@@ -32,6 +34,7 @@ def _describe(error: Exception) -> str:
 
 
 def main() -> None:
+    atexit.register(gc.freeze)  # Python would otherwise search every library for garbage as it exits.
     try:
         app(prog_name="vidjury")
     except Exception as error:
