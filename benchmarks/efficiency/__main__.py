@@ -16,7 +16,8 @@ PARTS = {
     "calls": calls.leaderboard,
     "new-model": calls.new_model,
     "coverage": stopping.coverage,
-    "correction": correction.correction,
+    "correction": correction.saving,
+    "biased-judges": correction.coverage,
 }
 
 parser = argparse.ArgumentParser(description=__doc__)

@@ -25,16 +25,14 @@ def paper_study(world: World, seed: int, tasks: int) -> Comparisons:
     return replace(record.comparisons(field), models=world.models, tasks=world.tasks[:tasks], thin=False)
 
 
-def saving() -> float:
-    """Gives the score of a unit of level under the paper's study, which is the truth's scale."""
-    alone, corrected, slopes = [], [], []
+def saving() -> None:
+    alone, corrected = [], []
     for seed in c.SEEDS:
         world = make_world(seed)
-        votes, truth = paper_study(world, seed, 150), world.skills.mean(axis=0)
+        votes = paper_study(world, seed, 150)
         parts = [votes.select(votes.task < size) for size in TASKS]
         found = [fit_pooled(tally_by_task(part)) for part in parts]
         alone.append([fit.uncertainty().margins().mean() for fit in found])
-        slopes.append(found[-1].scores @ truth / (truth @ truth))
         juries = [make_world(seed, WorldSettings(judge_sd=sd)).verdicts(seed) for sd in JUDGES.values()]
         corrected.append([[correct(part, jury).corrected.reach for part in parts[:3]] for jury in juries])
     header = ["Judges", *(f"People on {size} tasks" for size in TASKS[:3]), "At 30: must 67%, aim 50%"]
@@ -43,25 +41,24 @@ def saving() -> float:
         needed = [max(c.reached_at(TASKS, np.mean(alone, axis=0), width), TASKS[0]) for width in widths]
         shares = TASKS[:3] / needed
         c.row(name, *(f"{x:.0%}" for x in shares), c.verdict(shares[-1], 2 / 3, 1 / 2) * (name == "good"))
-    return float(np.mean(slopes))
 
 
-def correction() -> None:
-    scale, held = saving(), []
-    for seed in COVERAGE_SEEDS:
-        world = make_world(seed)
-        world.judges.views[:, :, 0] += FAVOUR
-        found = correct(paper_study(world, seed, c.PAPER_TASKS), world.verdicts(seed))
-        truth, margins = (
-            scale * (world.levels - world.levels.mean()),
-            found.corrected.uncertainty.margins()[0],
-        )
-        rescaled = found.judges * (truth[1:].std() / found.judges[1:].std())
-        held.append([np.abs(scores - truth) <= margins for scores in (found.corrected.values, rescaled)])
+def _favoured(seed: int) -> np.ndarray:
+    world = make_world(seed)
+    world.judges.views[:, :, 0] += FAVOUR
+    found = correct(paper_study(world, seed, c.PAPER_TASKS), world.verdicts(seed))
+    truths = world.levels - world.levels.mean(), world.skills[: c.PAPER_TASKS].mean(axis=0)
+    scores = found.people.values, found.corrected.values, found.judges
+    return np.array([*truths, *scores, found.corrected.uncertainty.margins()[0]])
+
+
+def coverage() -> None:
+    levels, sampled, people, corrected, judges, margins = np.stack(list(map(_favoured, COVERAGE_SEEDS)), 1)
+    truth = levels * np.vdot(people, sampled) / np.vdot(sampled, sampled)  # On the scale of people's own fit.
+    judges *= truth[:, 1:].std() / judges[:, 1:].std()
     header = ["Scores", "All models", "The favoured one", "≥ 93%"]
     c.table(f"Coverage when every judge favours one model, {len(COVERAGE_SEEDS)} seeds", header)
-    for name, shares in zip(
-        ("Corrected", "The judges', with the same margins"), np.mean(held, axis=0), strict=True
-    ):
-        met = "met" if shares.mean() >= 0.93 else "missed"
-        c.row(name, f"{shares.mean():.1%}", f"{shares[0]:.1%}", met * (name == "Corrected"))
+    for name, scores in {"Corrected": corrected, "The judges', with the same margins": judges}.items():
+        held = np.abs(scores - truth) <= margins
+        met = "met" if held.mean() >= 0.93 else "missed"
+        c.row(name, f"{held.mean():.1%}", f"{held[:, 0].mean():.1%}", met * (name == "Corrected"))

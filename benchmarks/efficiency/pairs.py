@@ -45,18 +45,20 @@ def within_tasks() -> None:
     _report("Per-task SRCC on 30 tasks, aim `tasks`", WITHIN, means, slice(3, None))
 
 
+def _finds_top(seed: int) -> list[list[bool]]:
+    field, world = Field.complete(150, 20), make_world(seed)
+    oracle, truth = oracle_of(world.annotators, seed), set(np.argsort(world.skills.mean(axis=0))[-3:])
+    records = [
+        (efficient_study(field, 5, oracle, seed, Goal(Aim.TOP), round(TOP[-2])), TOP[:-1]),
+        (c.random_pairs(field, 5, oracle, seed, round(TOP[-1])), TOP),
+    ]
+    return [
+        [set(np.argsort(fit.scores)[-3:]) == truth for fit in c.fits(record, field, sizes)]
+        for record, sizes in records
+    ]
+
+
 def top_three() -> None:
-    field, found = Field.complete(150, 20), {"efficient": [], "random": []}
-    for seed in TOP_SEEDS:
-        world = make_world(seed)
-        oracle, truth = oracle_of(world.annotators, seed), set(np.argsort(world.skills.mean(axis=0))[-3:])
-        records = [
-            (efficient_study(field, 5, oracle, seed, Goal(Aim.TOP), round(TOP[-2])), TOP[:-1]),
-            (c.random_pairs(field, 5, oracle, seed, round(TOP[-1])), TOP),
-        ]
-        for values, (record, sizes) in zip(found.values(), records, strict=True):
-            values.append([set(np.argsort(fit.scores)[-3:]) == truth for fit in c.fits(record, field, sizes)])
-    means = {name: np.mean(values, axis=0) for name, values in found.items()}
-    _report(
-        f"Chance of the right top 3 on 150 tasks, aim `top`, {len(TOP_SEEDS)} seeds", TOP, means, slice(2, 5)
-    )
+    ours, random = (np.mean(found, axis=0) for found in zip(*map(_finds_top, TOP_SEEDS), strict=True))
+    title = f"Chance of the right top 3 on 150 tasks, aim `top`, {len(TOP_SEEDS)} seeds"
+    _report(title, TOP, {"efficient": ours, "random": random}, slice(2, 5))

@@ -30,6 +30,7 @@ from ranking.world import WorldSettings, make_world
 
 CLIPS, DENSE_CLIPS = 500, 120  # In a simulation of a thin design, and of one that finishes each task.
 MOST_RATERS = 5
+MOST_MODELS = 24  # Noise depends on the answers for each model, so more are scaled from this many.
 ANSWERS_PER_CLIP = 4
 JUDGE_SD = 0.8
 POINTS = 12
@@ -91,7 +92,9 @@ def spreads_of(pilot: Comparisons) -> Spreads:
 
 def forecast(scenario: Scenario, spreads: Spreads) -> list[Curve]:
     s, pairs = scenario, math.comb(scenario.models, 2)
-    noise = _simulate(s.models, min(s.annotators, MOST_RATERS), min(s.judges, MOST_RATERS), spreads)
+    models = min(s.models, MOST_MODELS)
+    simulated = _simulate(models, min(s.annotators, MOST_RATERS), min(s.judges, MOST_RATERS), spreads)
+    noise = {name: replace(one, answers=one.answers * s.models / models) for name, one in simulated.items()}
     between = spreads.task_sd**2 * (1 - 1 / s.models)
 
     def point(protocol: str, each: float, tasks: int) -> Point:
