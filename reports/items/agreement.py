@@ -1,12 +1,16 @@
 """How far a study's annotators agree: α and κ overall, by slice and by annotator."""
 
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 
+from catalog.aspects.finding import in_order
 from ranking.agreement import Agreement, Reliability, agreement, alpha_matrix, reliability
 from ranking.phrases import counted
 from reports import sources
+from reports.aspect_results import ASPECT
+from reports.aspect_results import label as aspect_label
 from reports.cells import estimate, series
 from reports.charts import HeatMap, Intervals
 from reports.data import NothingToShow, ProjectData
@@ -53,11 +57,21 @@ def build(data: ProjectData, options: Options) -> Document:
     matrix = Table(
         "matrix", "The matrix behind α:", [Column(key, key) for key in header], rows, download_only=True
     )
-    blocks = [*_slices(human, found), _annotators(found), *_kappas(found), matrix]
+    blocks = [_aspects(human), *_slices(human, found), _annotators(found), *_kappas(found), matrix]
     notes = [*human.notes, *notes, *found.notes]
     return Document(
         "Agreement", human.options, summary, facts, blocks, notes, found.document(), human.choices
     )
+
+
+def _aspects(human: Selection) -> Table:
+    rows = []
+    for aspect in in_order(human.aspects) if len(human.aspects) > 1 else ():
+        if len((part := human.but(aspect=aspect)).votes):
+            one = part.computed("reliability", partial(reliability, part.votes))
+            name = Cell(aspect_label(aspect), link=part.link("agreement"))
+            rows.append([name, estimate(one, "alpha"), one.raw_agreement, one.fleiss_kappa, one.units])
+    return Table("aspects", "By aspect", [ASPECT, ALPHA, RAW, FLEISS, UNITS], rows)
 
 
 def _slices(human: Selection, overall: Agreement) -> list[Block]:

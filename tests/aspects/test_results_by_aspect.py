@@ -118,6 +118,11 @@ def test_judges_are_held_against_a_study_aspect_by_aspect(project, server, get, 
     assert {row["aspect"] for row in rows(get("profile", judge=["pairs"]), "profiles")} == set(TWO)
 
 
+def test_agreement_is_given_for_each_aspect(get, study):
+    found = [(row["aspect"], row["alpha"], row["fleiss_kappa"]) for row in rows(get("agreement"), "aspects")]
+    assert found == [("Freedom from flicker", 1, 1), ("Change of light and colour (amount)", 1, 1)]
+
+
 def test_sweeps_set_judges_and_thresholds_side_by_side(project, get, rater, study):
     run(project, *sweep_judges(rater, [1], guidelines=True))
     swept = get("sweeps")
