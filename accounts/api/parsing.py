@@ -9,6 +9,7 @@ from rest_framework.exceptions import ParseError
 KINDS: dict[type[serializers.Field], tuple[str, tuple[type, ...]]] = {
     serializers.BooleanField: ("true or false", (bool,)),
     serializers.CharField: ("text", (str,)),
+    serializers.ChoiceField: ("text", (str,)),
     serializers.FloatField: ("a number", (int, float)),
     serializers.IntegerField: ("a number", (int, float)),
     serializers.PrimaryKeyRelatedField: ("an id", (int,)),

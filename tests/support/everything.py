@@ -1,5 +1,7 @@
 """A project with one of everything, and the values that fill in the product's URLs for it."""
 
+import io
+
 import polars as pl
 
 from accounts.invitations import invite_member
@@ -9,6 +11,7 @@ from annotation.check_pairs import add_check_pair
 from annotation.keys import key_of, open_key_of
 from annotation.studies import change_study, create_study
 from catalog.models import ClipImport
+from catalog.storage import keep
 from judging.judges import add_judge
 from judging.models import Verdict
 from judging.runs import run_judges
@@ -36,6 +39,7 @@ def furnish(project, owner):
     source = project.sources.create(name="wall.mp4", stored=video.original, duration=1, width=96, height=64)
     candidate = project.candidates.create(name="draft", type="kft", first_frame=task.brief.first_frame)
     generation = project.generations.create(candidate=candidate, sample=0, settings={}, video=video)
+    keep(io.BytesIO(b"A report"), report := "reports/first.zip")
     return {
         "candidate_id": candidate.pk,
         "generation_id": generation.pk,
@@ -57,7 +61,7 @@ def furnish(project, owner):
         "public_key": (publication := publish(project, "Walls", Options())).key,
         "publication_id": publication.pk,
         "reference_id": store_reference(project, "arena", ranking).pk,
-        "report_id": Build.objects.create(project=project, options={}, state="done", file=video.original).pk,
+        "report_id": Build.objects.create(project=project, options={}, state="done", file=report).pk,
         "run_id": run.pk,
         "study_id": study.pk,
         "task_id": task.pk,
