@@ -3,6 +3,7 @@ import os
 import tempfile
 import zipfile
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from django.conf import settings
@@ -34,7 +35,7 @@ def back_up(
     with tempfile.TemporaryDirectory(dir=path.parent, prefix=".backup-") as folder:
         dump, partial = Path(folder, DATABASE), Path(folder, "partial")
         dump_database(dump)
-        # Listed after the dump: files are never removed, so all that it names are among them.
+        # Listed after the dump: clips are never removed, so all that it names are among them.
         names = sorted(_stored_names()) if with_files else []
         partial.touch(mode=0o600)
         with partial.open("wb") as target:
@@ -45,7 +46,8 @@ def back_up(
                 if (settings.HOME / SECRET).exists():
                     archive.write(settings.HOME / SECRET, SECRET)
                 for done, name in enumerate(names, 1):
-                    archive.write(local_path(name), FILES + name)
+                    with suppress(FileNotFoundError):  # An old report, removed since the listing.
+                        archive.write(local_path(name), FILES + name)
                     if progress:
                         progress(done, len(names))
             target.flush()
@@ -55,7 +57,7 @@ def back_up(
 
 
 def back_up_before(event: str) -> Path:
-    """The database alone, since nothing ever removes a stored file from the data folder."""
+    """The database alone, since nothing ever removes a clip or a frame from the data folder."""
     path: Path = settings.HOME / "backups" / f"{timezone.now():%Y%m%d-%H%M%S-%f}-before-{event}.zip"
     back_up(path, with_files=False)
     return path
