@@ -121,7 +121,8 @@ def has_votes(study: Study) -> bool:
 def delete_study(study: Study, typed_name: str) -> None:
     confirm_deletion(study.name, typed_name)
     # Hidden first, then emptied in short transactions, so that other studies' votes need not wait.
-    Study.objects.filter(pk=study.pk).update(status=Status.IMPORTING)
+    # It gives up its name at once, so that what a crash leaves of it is in no one's way.
+    Study.objects.filter(pk=study.pk).update(status=Status.IMPORTING, name=f"deleted {new_nonce()}")
     study.annotators.update(revoked=True)
     while batch := list(study.assignments.values_list("pk", flat=True)[:DELETED_AT_ONCE]):
         with transaction.atomic():

@@ -5,7 +5,7 @@ import pytest
 from django.db import connection
 
 from accounts.models import Project
-from annotation import importing
+from annotation import importing, studies
 from annotation.models import Assignment, Study
 from annotation.records import study_votes
 from annotation.studies import studies_of
@@ -130,3 +130,14 @@ def test_uve_bench_imports_with_only_some_of_its_clips(cli, project, public_data
         votes["task"].n_unique() == read_votes(public_data / "uve-bench/annotations.json")["task"].n_unique()
     )
     assert Assignment.objects.filter(left_clip=clip, task=clip.task).exists()
+
+
+def test_a_deletion_that_was_cut_short_does_not_pass_for_the_import(import_text, project, monkeypatch):
+    import_text("votes", VOTES).json()
+    with monkeypatch.context() as patch:
+        patch.setattr(studies, "confirm_deletion", lambda *names: None)
+        patch.setattr(Study, "delete", lambda study: 1 / 0)
+        with pytest.raises(ZeroDivisionError):
+            studies.delete_study(Study.objects.get(), "outside")
+    assert import_text("votes", VOTES).json()["created"]
+    assert len(study_votes(Study.objects.get())) == len(ROWS)
