@@ -130,4 +130,4 @@ def _frame(verdicts: Comparisons) -> pl.DataFrame:
     order = np.lexsort([codes for _, codes in reversed(columns.values())])
     return pl.DataFrame(
         {name: pl.Series(names).gather(codes[order]) for name, (names, codes) in columns.items()}
-    )
+    ).with_columns(phase=pl.lit("efficient" if v.thin else ""))

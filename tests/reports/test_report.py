@@ -1,6 +1,7 @@
 """The offline folder: whole, private, the same each time, and true to its own commands."""
 
 import html
+import io
 import json
 import os
 import re
@@ -13,11 +14,18 @@ from pathlib import Path
 import polars as pl
 import pytest
 
+import vidjury
 from annotation.people import invite
 from annotation.simulation import simulate_votes
 from catalog.editing import rename
+from catalog.files.votes import read_votes
+from judging.imported import store_imported
 from judging.models import Judge
+from judging.results import judge_verdicts
+from reports.data import ProjectData
+from reports.folder.votes import DataFiles
 from reports.items import ITEMS
+from reports.options import Options
 from reports.references import store_reference
 from tests.support.results import Scene
 
@@ -146,3 +154,12 @@ def test_a_second_report_replaces_only_the_first_and_its_script_runs(site, tmp_p
         == json.loads((out / "json" / again.name).read_bytes())["models"]
     )
     assert not (out / "planted").exists()
+
+
+def test_an_adaptive_judges_file_ranks_as_the_judge_does(project):
+    Scene(project, models=4, tasks=5).judge(0)
+    frame = judge_verdicts(project, Judge.objects.get()).with_columns(phase=pl.lit("efficient"))
+    store_imported(project, "adaptive", frame, source="verdicts.csv", both_orders=True)
+    files = dict(DataFiles(ProjectData(project)).files(Options.of({"judge": ["adaptive"]})))
+    written = read_votes(io.BytesIO(files["data/verdicts-adaptive.csv"]), name="verdicts.csv")
+    assert vidjury.rank(written, both_orders=True).rows() == vidjury.rank(frame, both_orders=True).rows()
