@@ -14,9 +14,9 @@ from annotation.questions import CHECK_PHASES, OUTCOMES
 from annotation.studies import studies_of
 from catalog.files.comparisons import COLUMNS
 from catalog.files.labels import WINNERS
-from catalog.models import Clip
-from catalog.names import model_names, task_names
+from catalog.names import clip_names, model_names, task_names
 from catalog.revision import revision
+from catalog.selection import excluded_ids
 
 ROWS_PER_READ = 20_000  # On SQLite, a long read would hold up votes.
 WINNER_OF = {str(choice): WINNERS[outcome] for choice, outcome in OUTCOMES.items()}
@@ -48,14 +48,14 @@ def vote_rows(study: Study, *, details: bool = False) -> pl.DataFrame:
 def study_votes(study: Study, everything: bool = False) -> pl.DataFrame:
     """The votes that count. A skip or a broken clip is `unanswered`.
 
-    `everything` adds checks, undone votes, excluded annotators and hidden tasks and models, with more
-    columns, of which `left_out` says why a vote does not count.
+    `everything` adds checks, undone votes, excluded annotators and clips, and hidden tasks and models,
+    with more columns, of which `left_out` says why a vote does not count.
     """
     project, rows = study.project, vote_rows(study, details=everything)
     people = list(study.annotators.values_list("pk", "name", "excluded"))
     models, shown = model_names(project), list(model_names(project, hidden=False))
     tasks = task_names(project)
-    clips = _clip_names(project, tasks)
+    clips = clip_names(project)
     votes = rows.with_columns(
         model_a=_named("left_model", models),
         model_b=_named("right_model", models),
@@ -65,12 +65,14 @@ def study_votes(study: Study, everything: bool = False) -> pl.DataFrame:
         clip_b=_named("right_clip", clips, otherwise=pl.col("right_name")),
     )
     hidden_tasks = list(project.tasks.filter(hidden=True).values_list("pk", flat=True))
+    on_excluded = pl.any_horizontal(pl.col("left_clip", "right_clip").is_in(list(excluded_ids(project))))
     reasons = {
         "undone": pl.col("undo").is_not_null(),
         "check": pl.col("phase").is_in([phase.value for phase in CHECK_PHASES]),
         "annotator excluded": pl.col("annotator").is_in([pk for pk, _, excluded in people if excluded]),
         "task hidden": pl.col("task").is_in(hidden_tasks).fill_null(False),
         "model hidden": ~(pl.col("left_model").is_in(shown) & pl.col("right_model").is_in(shown)),
+        "clip excluded": on_excluded.fill_null(False),
         "models merged": pl.col("model_a") == pl.col("model_b"),
     }
     task = _named("task", tasks)
@@ -84,17 +86,6 @@ def study_votes(study: Study, everything: bool = False) -> pl.DataFrame:
 def _named(column: str, names: dict[int, str], otherwise: pl.Expr | None = None) -> pl.Expr:
     default = pl.lit("") if otherwise is None else otherwise
     return pl.col(column).replace_strict(names, default=default, return_dtype=pl.String) if names else default
-
-
-def _clip_names(project: Project, tasks: dict[int, str]) -> dict[int, str]:
-    """A replaced clip is not the one that now has its name, so its id is added."""
-    clips = Clip.objects.filter(model__project=project).values_list(
-        "pk", "model__name", "task", "sample", "replaced"
-    )
-    return {
-        pk: f"{model}/{tasks[task]}/{sample}{f'@{pk}' if replaced else ''}"
-        for pk, model, task, sample, replaced in clips
-    }
 
 
 def revisions(project: Project) -> dict[int, str]:

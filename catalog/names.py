@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from accounts.models import Project
 from catalog.files.names import name_key
-from catalog.models import Task, VideoModel
+from catalog.models import Clip, Task, VideoModel
 
 Named = TypeVar("Named", Task, VideoModel)
 
@@ -27,6 +27,16 @@ def model_names(project: Project, *, hidden: bool = True) -> dict[int, str]:
 def task_names(project: Project, *, hidden: bool = True) -> dict[int, str]:
     tasks = project.tasks.all() if hidden else project.tasks.filter(hidden=False)
     return dict(tasks.values_list("pk", "name"))
+
+
+def clip_names(project: Project) -> dict[int, str]:
+    """A replaced clip is not the one that now has its name, so its id is added."""
+    clips = Clip.objects.filter(model__project=project)
+    rows = clips.values_list("pk", "model__name", "task__name", "sample", "replaced")
+    return {
+        pk: f"{model}/{task}/{sample}{f'@{pk}' if replaced else ''}"
+        for pk, model, task, sample, replaced in rows
+    }
 
 
 def by_name(rows: Iterable[Named]) -> dict[str, Named]:

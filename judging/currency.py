@@ -5,9 +5,8 @@ import polars as pl
 from accounts.models import Project
 from catalog.aspects.built_in import BUILT_IN
 from catalog.aspects.finding import guideline_of
-from catalog.files.names import name_key
 from catalog.models import Brief, Clip, Sampling
-from catalog.names import by_name, model_names, task_names
+from catalog.names import model_names, task_names
 from catalog.selection import excluded_ids, lineups
 from judging.models import Judge, Mode
 from judging.showing import closing_text
@@ -55,14 +54,3 @@ def is_current(project: Project, judge: Judge) -> pl.Expr:
     names = {f"{each.key} {each.version_id or 0}": each.reads_prompt for each in current}
     needs_prompt = version.replace_strict(names, default=None, return_dtype=pl.Boolean)
     return needs_prompt.is_not_null() & (same_brief | ~needs_prompt)
-
-
-def under_catalog_names(project: Project, frame: pl.DataFrame, *model_columns: str) -> pl.DataFrame:
-    """An imported frame, with the catalog's spellings, merges and hidden things applied."""
-    shown = model_names(project, hidden=False)
-    models = {key: shown.get(model.pk) for key, model in by_name(project.video_models.all()).items()}
-    tasks = {key: None if task.hidden else task.name for key, task in by_name(project.tasks.all()).items()}
-    for column, known in [("task", tasks), *((name, models) for name in model_columns)]:
-        spelled = {name: known.get(name_key(name), name) for name in frame[column].unique()}
-        frame = frame.with_columns(pl.col(column).replace_strict(spelled, return_dtype=pl.String))
-    return frame.drop_nulls(["task", *model_columns])

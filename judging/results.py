@@ -14,13 +14,12 @@ from accounts.models import Project
 from catalog.files.comparisons import COLUMNS
 from catalog.models import Sampling
 from catalog.revision import revision
-from judging.currency import clip_table, is_current, under_catalog_names
+from judging.currency import clip_table, is_current
 from judging.imported import imported_frame
 from judging.models import Gives, Judge, Score, Verdict, Winner
 
 TABLES: dict[str, Any] = {Gives.VERDICTS: Verdict, Gives.SCORES: Score}
 CHUNK = 5_000  # On SQLite, a vote waits for the read that is under way.
-PAIR = ("model_a", "model_b")
 SCORE_COLUMNS = ("task", "model", "clip", "aspect", "score")
 
 
@@ -109,7 +108,7 @@ def judge_results(project: Project, judge: Judge) -> tuple[pl.DataFrame, Tally]:
     scores = judge.gives == Gives.SCORES
     outdated, cost = 0, None
     if judge.is_imported:
-        frame = under_catalog_names(project, imported_frame(judge), *(["model"] if scores else PAIR))
+        frame = imported_frame(project, judge)
     else:
         everything = readings(project, judge)
         frame = everything.filter(~pl.col("outdated"))

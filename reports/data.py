@@ -144,8 +144,14 @@ class ProjectData:
             raise NothingToShow(
                 "No judge has answered yet. Run a judge, or import a file of verdicts or scores."
             )
-        wanted = {named(name, list(self.judges), "judge") for name in names}
+        wanted = {found for name in names for found in self._judges_called(name)}
         return tuple(self.judges[name] for name in sorted(wanted or self.judges))
+
+    def _judges_called(self, name: str) -> list[str]:
+        """A file of several judges that was imported as NAME made NAME/JUDGE of each."""
+        keys, key = {known: name_key(known) for known in self.judges}, name_key(name)
+        family = [known for known in keys if keys[known].startswith(f"{key}/")]
+        return family if family and key not in keys.values() else [named(name, list(self.judges), "judge")]
 
     def jury(self, names: Sequence[str], *, alike: bool = False) -> tuple[Judge, ...]:
         """The named judges. With none named, or `alike`, only those of the most standard kind."""

@@ -230,6 +230,7 @@ class Migration(migrations.Migration):
                 ("source", models.TextField()),
                 ("digest", models.CharField(max_length=64)),
                 ("table", models.BinaryField()),
+                ("links", models.JSONField()),
                 (
                     "judge",
                     models.OneToOneField(

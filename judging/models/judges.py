@@ -105,6 +105,7 @@ class Imported(models.Model):
     source = models.TextField()
     digest = models.CharField(max_length=64)
     table = models.BinaryField()
+    links = models.JSONField()  # Under "model" and "task", the catalog's id for each name in the table.
 
 
 class Winner(models.TextChoices):

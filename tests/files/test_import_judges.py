@@ -1,5 +1,8 @@
 import pytest
 
+from catalog.clips import set_excluded
+from catalog.editing import rename
+from catalog.revision import changing
 from judging.finding import find_judge
 from judging.models import Judge
 from judging.results import judge_scores, judge_verdicts
@@ -33,7 +36,41 @@ def test_the_both_orders_flag_is_checked_against_the_rows(import_text):
         "no pair in both orders"
         in import_text("verdicts", "model_a,model_b,winner\nx,y,a", "--both-orders").stderr
     )
-    assert "seem to be in both orders" in import_text("verdicts", VERDICTS).stderr
+
+
+@pytest.mark.parametrize(
+    ("more", "both_orders"),
+    [("", True), ("t,x,y,worse,j1\n", False), ("u,x,y,worse,j1\nv,y,x,worse,j1\n", False)],
+    ids=["each order once", "repeats", "mostly one order"],
+)
+def test_both_orders_are_seen_without_the_flag(import_text, more, both_orders):
+    import_text("verdicts", VERDICTS + more).json()
+    assert Judge.objects.get().both_orders == both_orders
+
+
+def test_a_files_name_stands_for_all_its_judges(import_text, project, cli):
+    import_text("verdicts", VERDICTS + SECOND_JUDGE).json()
+    assert cli("leaderboard", project.name, "--judge", "outside", "--format", "json").json()["votes"] == 4
+
+
+def test_imported_verdicts_follow_their_models_and_clips(import_text, project):
+    clips = [add_clip(project, "t", model, f"{model}/t.mp4") for model in "xyz"]
+    rows = "t,x,y,model_a,x/t.mp4,y/t.mp4\nt,x,z,tie,,\n"
+    import_text("verdicts", "task,model_a,model_b,winner,clip_a,clip_b\n" + rows).json()
+
+    def pairs():
+        return judge_verdicts(project, Judge.objects.get()).select("model_a", "model_b", "clip_a").rows()
+
+    x, y, z = project.video_models.order_by("name")
+    for model, name in ((x, "old"), (y, "x"), (x, "y")):
+        rename(model, name)
+    assert pairs() == [("y", "x", "y/t/0"), ("y", "z", "")]
+    set_excluded(clips[1], True, "blank", "expert-1")
+    assert pairs() == [("y", "z", "")]
+    set_excluded(clips[1], False, "", "expert-1")
+    with changing(project.pk):
+        z.delete()
+    assert pairs() == [("y", "x", "y/t/0")]
 
 
 @pytest.mark.parametrize("video", ["x_7.mp4", "t7/x_7.mp4", "/elsewhere/out/t7/x_7.mp4"])

@@ -1,6 +1,7 @@
 """Results are cached, and must never outlive the data that they came from."""
 
 from django.db import connection
+from django.db.models import Q
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
@@ -8,6 +9,7 @@ from annotation.people import change_annotator, invite
 from annotation.screens import screen
 from annotation.voting import cast_vote, next_turn, undo_vote
 from catalog.briefs import save_task
+from catalog.clips import set_excluded
 from catalog.editing import merge_model, rename, set_hidden
 from tests.support.results import Scene
 
@@ -29,6 +31,15 @@ def test_a_vote_an_undo_and_an_exclusion_show_at_once(small, ask):
     change_annotator(study.annotators.get(name="expert-1"), excluded=True)
     assert ask("leaderboard")["votes"] == 12
     assert {row["annotator"] for row in ask("convergence")["tables"]["stops"]["rows"]} == {"expert-2"}
+
+
+def test_an_excluded_clip_leaves_peoples_results_as_it_leaves_judges(small, ask):
+    study = small.study(limit=12)
+    clip = study.assignments.filter(vote__isnull=False).first().left_clip
+    on_it = study.assignments.filter(Q(left_clip=clip) | Q(right_clip=clip), vote__isnull=False).count()
+    for excluded in (False, True, False):
+        set_excluded(clip, excluded, "blank", "expert-1")
+        assert ask("leaderboard")["votes"] == 24 - on_it * excluded
 
 
 def test_a_rename_a_merge_and_a_hidden_model_show_at_once(small, ask):

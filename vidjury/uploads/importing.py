@@ -115,14 +115,13 @@ def _votes(project: Project, name: str, upload: Upload) -> Receipt:
 def _verdicts(project: Project, name: str, upload: Upload) -> Receipt:
     verdicts = load_votes(upload.file, columns=upload.columns, labels=upload.labels)
     both_orders, notes = upload.both_orders or verdicts.both_orders, verdicts.notes
-    if not both_orders and share_in_both_orders(verdicts.frame) > 0.95:
-        notes = [
-            *notes,
-            "These pairs seem to be in both orders. Without --both-orders, each row counts alone.",
-        ]
     judges, created = import_verdicts(
         project, name, verdicts.frame, verdicts.prompts(), source=verdicts.table.name, both_orders=both_orders
     )
+    if not both_orders and any(judge.both_orders for judge in judges):
+        notes = [*notes, "These pairs were judged in both orders, so each pair's two verdicts are joined."]
+    elif not both_orders and share_in_both_orders(verdicts.frame) > 0.95:
+        notes = [*notes, "Pairs repeat, in both orders. Without --both-orders, each row counts alone."]
     return _receipt(upload.kind, judges, created, verdicts.frame, notes)
 
 
