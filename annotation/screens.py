@@ -102,6 +102,8 @@ def screen(turn: Turn, lookahead: bool = True) -> Screen:
 
 
 def _pair(turn: Turn, position: int, question: Question) -> Pair:
+    # The id holds the watch time that is shown, so that no later rise can refuse the vote.
+    question = question._replace(min_watch=min(question.min_watch, turn.plan.study.min_watch))
     left, right = (_clip(turn.plan, question, pk) for pk in (question.left_clip_id, question.right_clip_id))
     brief = _brief(turn.plan, question.brief_id)
     frames = brief.first_frame, brief.last_frame
@@ -118,7 +120,7 @@ def _pair(turn: Turn, position: int, question: Question) -> Pair:
         right=_side(turn, right),
         aspect=_aspect(turn.plan, question.aspect),
         practice=question.phase == Phase.PRACTICE,
-        min_watch=min(question.min_watch, turn.plan.study.min_watch),
+        min_watch=question.min_watch,
     )
 
 
