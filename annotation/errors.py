@@ -7,6 +7,14 @@ class Conflict(UserError):
     status = 409
 
 
+class Closed(Conflict):
+    """A step for the assignment at `position` that reached a closed study."""
+
+    def __init__(self, position: int) -> None:
+        super().__init__("The study has been closed, so this was not stored.")
+        self.position = position
+
+
 class Revoked(UserError):
     status = 401
 

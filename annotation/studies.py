@@ -13,6 +13,7 @@ from accounts.errors import UserError
 from accounts.models import Project
 from accounts.names import clean_name
 from annotation.choosing import with_clips
+from annotation.late import take_held
 from annotation.lineups import follow_catalog, touch, update_lineups
 from annotation.models import Assignment, Protocol, Status, Study, Undo, Vote
 from annotation.models.setup import new_nonce, new_stamp
@@ -112,10 +113,12 @@ def change_study(
     if study.status != Status.CLOSED or fixed:
         update_lineups(study)
     _check_field(study)
+    if study.status != Status.CLOSED:
+        take_held(study)
 
 
 def has_votes(study: Study) -> bool:
-    return study.assignments.filter(vote__isnull=False).exists()
+    return study.assignments.filter(vote__isnull=False).exists() or study.late_steps.exists()
 
 
 def delete_study(study: Study, typed_name: str) -> None:

@@ -7,7 +7,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from accounts.errors import UserError
-from annotation.errors import Conflict, TooSoon
+from annotation.errors import Closed, Conflict, TooSoon
 from annotation.models import Annotator, Assignment, Status, Undo, Vote
 from annotation.questions import REPORTS, Answered, Question
 from annotation.sealing import read_ticket
@@ -16,7 +16,6 @@ from catalog.models import Clip
 
 MAX_NOTE_LENGTH = 2000
 MAX_SECONDS = 24 * 3600  # A longer time on one pair is stored as this.
-CLOSED = "The study has been closed, so this was not stored."
 
 
 @transaction.atomic
@@ -44,10 +43,10 @@ def cast_vote(
         if _stored(turn, position, question).vote.choice != choice:
             raise Conflict("This pair already has another answer. Undo that one to change it.")
         return serve(turn, changed=False)
+    if study.status == Status.CLOSED:
+        raise Closed(position)
     if position > turn.position:
         raise Conflict("The pair before this one has no answer yet.")
-    if study.status == Status.CLOSED:
-        raise Conflict(CLOSED)
     if choice not in (choices := (*study.verdicts, *REPORTS)):
         raise UserError(f"The choice must be one of: {', '.join(choices)}.")
     if len(note) > MAX_NOTE_LENGTH:
@@ -84,13 +83,14 @@ def undo_vote(annotator: Annotator, assignment: str) -> Turn:
     """Withdraws the latest standing vote, and asks its question again under a new id."""
     turn = lock_turn(annotator)
     position, question = _read(turn, assignment)
+    closed = turn.plan.study.status == Status.CLOSED
     if position >= turn.position:
-        raise Conflict("This pair has no answer to undo.")
+        raise Closed(position) if closed else Conflict("This pair has no answer to undo.")
     vote = _stored(turn, position, question).vote
     if hasattr(vote, "undo"):
         return serve(turn, changed=False)
-    if turn.plan.study.status == Status.CLOSED:
-        raise Conflict(CLOSED)
+    if closed:
+        raise Closed(position)
     if turn.seat.answers[-1].position != position:
         raise Conflict("Only your latest answer can be undone.")
     Undo.objects.create(vote=vote)

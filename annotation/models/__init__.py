@@ -1,4 +1,4 @@
-from annotation.models.record import Assignment, Choice, Ending, Hand, Phase, Undo, Vote
+from annotation.models.record import Assignment, Choice, Ending, Hand, LateStep, Phase, Undo, Vote
 from annotation.models.setup import Annotator, CheckPair, Lineup, Protocol, Status, Study
 
 __all__ = [
@@ -8,6 +8,7 @@ __all__ = [
     "Choice",
     "Ending",
     "Hand",
+    "LateStep",
     "Lineup",
     "Phase",
     "Protocol",

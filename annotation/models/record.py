@@ -88,6 +88,21 @@ class Undo(models.Model):
     created = models.DateTimeField(default=timezone.now)
 
 
+class LateStep(models.Model):
+    """A vote or an undo that the room delivered after the study was closed. No result reads it."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="late_steps")
+    annotator = models.ForeignKey(Annotator, models.CASCADE, related_name="+", db_index=False)
+    position = models.PositiveIntegerField()
+    undo = models.BooleanField()
+    step = models.JSONField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["annotator", "position", "undo"], name="one_late_step")
+        ]
+
+
 class Ending(models.Model):
     """Why an annotator's work on a lineup stopped. It holds until the lineup's next edition."""
 

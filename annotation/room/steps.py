@@ -9,11 +9,12 @@ from django.views.decorators.http import require_http_methods
 
 from accounts.errors import UserError
 from annotation.errors import Revoked, TooSoon
+from annotation.late import take_or_hold
 from annotation.models import Annotator
 from annotation.room.access import annotator_view
 from annotation.room.state import room_state
 from annotation.screens import screen
-from annotation.voting import Turn, cast_vote, next_turn, undo_vote
+from annotation.voting import Turn, next_turn
 
 
 class Step(forms.Form):
@@ -38,9 +39,7 @@ def _take(annotator: Annotator, body: bytes) -> Turn:
     if not form.is_valid():
         raise UserError(" ".join(f"{field}: {errors[0]}" for field, errors in form.errors.items()))
     vote = dict(form.cleaned_data)
-    if vote.pop("undo"):
-        return undo_vote(annotator, vote["assignment"])
-    return cast_vote(annotator, **vote)
+    return take_or_hold(annotator, vote.pop("undo"), vote)
 
 
 def _reply(content: dict[str, object], status: int = 200) -> JsonResponse:

@@ -1,4 +1,5 @@
 import pytest
+from django.urls import reverse
 
 from annotation.keys import key_of
 from annotation.people import change_annotator, invite
@@ -118,3 +119,28 @@ def test_time_left_follows_the_annotators_own_pace(client, seat):
         "share": 0.25,
         "text": "3 answered · about 9 to go (3 min) · 0 of 2 tasks done",
     }
+
+
+def test_a_watch_time_that_rises_does_not_refuse_a_vote_on_its_way(client, seat, stored):
+    annotator = seat(min_watch=600)
+    state(client, annotator)
+    change_study(annotator.study, min_watch=0)
+    vote = {"assignment": state(client, annotator)["pair"]["assignment"], "choice": "left", "played": 1}
+    change_study(annotator.study, min_watch=5)
+    for _ in range(2):
+        assert "refused" not in send(client, annotator, vote).json()
+    assert len(stored(annotator)) == 1
+
+
+def test_votes_that_arrive_after_closing_wait_for_a_reopening(client, owner_client, seat, stored):
+    annotator = seat()
+    study, now = annotator.study, state(client, annotator)
+    change_study(study, status="closed")
+    for pair, choice in [(now["pair"], "left")] * 2 + [(now["upcoming"]["left"], "tie")]:
+        reply = send(client, annotator, {"assignment": pair["assignment"], "choice": choice}).json()
+        assert (reply["status"], reply.get("refused")) == ("closed", None)
+    assert stored(annotator) == []
+    page = owner_client.get(reverse("annotation:study", args=[study.project_id, study.pk]))
+    assert "arrived after closing: 2" in page.text
+    change_study(study, status="open")
+    assert [vote.choice for vote in stored(annotator)] == ["left", "tie"]
