@@ -51,7 +51,7 @@ def rms(errors: Sequence) -> np.ndarray:
 
 def reached_at(sizes: np.ndarray, losses: np.ndarray, level: float) -> float:
     """Where a falling curve gets down to a level. 0 if it starts below it, and infinity if it never does."""
-    smooth = isotonic_regression(np.log(losses), increasing=False).x
+    smooth = isotonic_regression(np.log(np.maximum(losses, 1e-9)), increasing=False).x
     if not smooth[-1] <= np.log(level) <= smooth[0]:
         return np.inf if np.log(level) < smooth[-1] else 0.0
     return float(np.exp(np.interp(-np.log(level), -smooth, np.log(sizes))))

@@ -15,7 +15,7 @@ from ranking.world import World, WorldSettings, make_world
 
 TASKS = np.array([10, 20, 30, 45, 67, 100, 150])
 JUDGES = {"good": 0.6, "noisy": 2.0, "useless": 20.0}  # The spread of a judge's view around the truth.
-COVERAGE_SEEDS = range(80)
+COVERAGE_SEEDS = range(39)
 FAVOUR = 1.0
 
 

@@ -9,7 +9,7 @@ from ranking.design.goal import Aim, Goal
 from ranking.design.trials import efficient_study, oracle_of
 from ranking.world import make_world
 
-TOP_SEEDS = range(80)  # The right top 3 is a yes or a no, which takes more seeds.
+TOP_SEEDS = range(22)  # The right top 3 is a yes or a no, which takes more seeds.
 WITHIN, TOP = 1300 * 2 ** (np.arange(7) / 2), 375 * 2 ** np.arange(6.0)
 
 

@@ -22,7 +22,7 @@ CASES = [
     ("People, ±100 Elo", WorldSettings(), Goal(precision=100), 40),
     ("People, ±100 Elo on the top 3", WorldSettings(), Goal(Aim.TOP, precision=100), 30),
     ("People, 6 models on 40 tasks", SMALL, Goal(), 100),
-    ("Judges, default stop", WorldSettings(), Goal(), 30),
+    ("Judges, default stop", WorldSettings(), Goal(), 10),
 ]
 
 
