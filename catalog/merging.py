@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from accounts.errors import UserError
 from accounts.models import Project
 from accounts.projects import hide_project
-from catalog.briefs import brief_fields, save_task
+from catalog.briefs import brief_fields
 from catalog.clips import open_model
 from catalog.editing import set_hidden
 from catalog.files.names import name_key
@@ -45,7 +45,9 @@ def _counterpart(task: Task, project: Project, known: Mapping[str, Task]) -> Tas
     fields = brief_fields(task.brief)
     if not (same := known.get(name_key(task.name))):
         made = project.tasks.create(name=task.name, type=task.type, tags=task.tags)
-        return save_task(project, made.name, written_by=getattr(task.brief, "written_by", ""), **fields)
+        made.brief = made.briefs.create(written_by=getattr(task.brief, "written_by", ""), **fields)
+        made.save(update_fields=["brief"])
+        return made
     given = ("prompt", "first_frame", "last_frame")  # What the generators saw.
     if any(fields[field] != brief_fields(same.brief)[field] for field in given):
         raise UserError(
