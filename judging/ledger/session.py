@@ -16,7 +16,7 @@ from judging.ledger.work import Work
 from judging.models import Run, RunState
 
 IDLE_SECONDS = 0.05
-GATHER_SECONDS = 0.015  # Replies that come this close together share a transaction.
+GATHER_SECONDS = 0.003  # Replies that come this close together share a transaction.
 DATABASE_PATIENCE = 120
 Watch = Callable[[Run], None]
 
