@@ -11,7 +11,7 @@ from ranking.design.goal import Aim, Goal
 from ranking.design.trials import adaptive_run, efficient_study, oracle_of
 from ranking.elo import ELO_PER_UNIT
 from ranking.intervals import default_intervals
-from ranking.pooled import fit_pooled
+from ranking.pooled import PooledFit, fit_pooled
 from ranking.tally import tally_by_task
 from ranking.world import WorldSettings, make_world
 
@@ -22,15 +22,15 @@ CASES = [
     ("People, ±100 Elo", WorldSettings(), Goal(precision=100), 40),
     ("People, ±100 Elo on the top 3", WorldSettings(), Goal(Aim.TOP, precision=100), 30),
     ("People, 6 models on 40 tasks", SMALL, Goal(), 100),
-    ("Judges, default stop", WorldSettings(), Goal(), 10),
+    ("Judges, default stop", WorldSettings(), Goal(), 20),
 ]
 
 
 @cache
-def scale(settings: WorldSettings, judges: bool) -> float:
+def scale(settings: WorldSettings, judges: bool, thin: bool) -> float:
     """The score of a unit of level when all pairs of very many tasks are asked."""
     world = make_world(1000, replace(settings, tasks=TRUTH_TASKS))
-    answers = replace(world.verdicts(0), thin=True) if judges else world.votes(0)
+    answers = replace(world.verdicts(0) if judges else world.votes(0), thin=thin)
     return _slope(fit_pooled(tally_by_task(answers)).scores, world.skills.mean(axis=0))
 
 
@@ -44,40 +44,28 @@ def _trial(settings: WorldSettings, goal: Goal, judges: bool, seed: int) -> list
         *_, record = adaptive_run(field, np.ones(3), oracle_of(world.judges, seed), seed, goal)
     else:
         record = efficient_study(field, settings.annotators, oracle_of(world.annotators, seed), seed, goal)
-    truth, tally = (
-        scale(settings, judges) * (world.levels - world.levels.mean()),
-        record.tally(field, both_orders=judges),
-    )
-    found = [len(record)]
-    for fit in (fit_pooled(tally), fit_pooled(replace(tally, thin=False))):
-        bounds = default_intervals(fit)
-        held, reach = (bounds.low <= truth) & (truth <= bounds.high), (bounds.high - bounds.low) / 2
-        found += [held.mean(), _slope(fit.scores, truth), ELO_PER_UNIT * reach.mean()]
-    return found
+    levels, tally = world.levels - world.levels.mean(), record.tally(field, both_orders=judges)
+    truth, complete = (scale(settings, judges, thin) * levels for thin in (True, False))
+    fit, mode = fit_pooled(tally), fit_pooled(replace(tally, thin=False))
+    bounds = default_intervals(fit)
+    reach = ELO_PER_UNIT * (bounds.high - bounds.low).mean() / 2
+    held = [_held(fit, truth), _held(fit, complete), _held(mode, truth)]
+    return [len(record), reach, _slope(fit.scores, truth), _slope(mode.scores, truth), *held]
+
+
+def _held(fit: PooledFit, truth: np.ndarray) -> float:
+    bounds = default_intervals(fit)
+    return float(((bounds.low <= truth) & (truth <= bounds.high)).mean())
 
 
 def coverage() -> None:
-    header = [
-        "Stop",
-        "Seeds",
-        "Answers",
-        "± Elo",
-        "Gaps ÷ truth",
-        "Coverage",
-        "≥ 93%",
-        "Joint mode: gaps",
-        "coverage",
-    ]
+    header = ["Stop", "Seeds", "Answers", "± Elo", "Gaps ÷ truth", "Coverage", "≥ 93%"]
+    header += ["Of a complete design's score", "Joint mode: gaps", "coverage"]
     c.table("Coverage after adaptive stopping", header)
     for name, settings, goal, seeds in CASES:
         trials = np.array([_trial(settings, goal, name.startswith("Judges"), seed) for seed in range(seeds)])
-        answers, held, slope, reach, mode_held, mode_slope, _ = trials.mean(axis=0)
-        covered = f"{held:.1%} ± {100 * trials[:, 1].std(ddof=1) / np.sqrt(seeds):.1f}"
-        figures = (
-            f"{answers:,.0f}",
-            f"{reach:.0f}",
-            f"{slope:.2f}",
-            covered,
-            "met" if held >= 0.93 else "missed",
-        )
-        c.row(name, seeds, *figures, f"{mode_slope:.2f}", f"{mode_held:.0%}")
+        answers, reach, slope, mode_slope, held, complete_held, mode_held = trials.mean(axis=0)
+        covered = f"{held:.1%} ± {100 * trials[:, 4].std(ddof=1) / np.sqrt(seeds):.1f}"
+        sizes = f"{answers:,.0f}", f"{reach:.0f}", f"{slope:.2f}"
+        others = f"{complete_held:.1%}", f"{mode_slope:.2f}", f"{mode_held:.0%}"
+        c.row(name, seeds, *sizes, covered, "met" if held >= 0.93 else "missed", *others)
