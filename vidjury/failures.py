@@ -38,9 +38,12 @@ def explain(error: BaseException) -> Failure | None:
 
 
 def api_failure(error: Exception, context: dict[str, Any]) -> "Response | None":
+    from django.core.exceptions import TooManyFieldsSent, TooManyFilesSent
     from rest_framework.response import Response
     from rest_framework.views import exception_handler
 
+    if isinstance(error, TooManyFieldsSent | TooManyFilesSent):
+        error = UserError("The request has too many files or fields. Send at most 100 files at a time.")
     if failure := explain(error):
         return Response({"detail": failure.message}, status=failure.status)
     response = exception_handler(error, context)

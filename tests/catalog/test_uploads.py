@@ -154,3 +154,9 @@ def test_the_page_takes_options_and_returns_to_unmatched_files(api, url, send, o
     assert "Match them now" in owner_client.post(f"{page}start", follow=True).text
     assert "Task of other.mp4" in owner_client.post(page, {"only": ""}, follow=True).text
     assert Clip.objects.get().task.brief.prompt == "fox"
+
+
+def test_too_many_files_in_one_request_are_refused_as_json(api, project):
+    url = f"/api/v1/projects/{project.pk}/imports/{project.clip_imports.create().pk}/files"
+    reply = api.post(url, {"file": [io.BytesIO(b"clip") for _ in range(101)]}, format="multipart")
+    assert (reply.status_code, "at most 100 files" in reply.json()["detail"]) == (400, True)
