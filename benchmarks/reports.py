@@ -100,7 +100,7 @@ def row(*cells, met=None):
 def time_pages(reader, voter, project, size):
     from reports.items import ITEMS
 
-    pages = {item.title: f"{item.name}/" for item in ITEMS.values() if item.section}
+    pages = {item.title: f"{item.name}/" for item in ITEMS.values() if item.section not in ("", "Aspects")}
     judges = "&".join(f"judge=paper-{number + 1:02}" for number in range(size.judges))
     pages["Leaderboard of all judges"] = f"leaderboard/?{judges}"
     print(

@@ -78,7 +78,7 @@ def throughput(folder: Path, peer: str | None) -> None:
 
     for frames in ("decoded during the run", "decoded before"):
         slow = run_against_sink("large", 1)
-        result = f"{slow['rate']:.1f} calls/s, {slow['rate'] / 64:.0%}"
+        result = f"{slow['rate']:.1f} calls/s, {slow['rate'] / 64:.1%}"
         label = f"Replies after 1 s, {slow['calls']:,} calls; frames {frames}"
         row(label, result, "90% of 64 calls/s", slow["rate"] >= 0.9 * 64)
     row("Size of a request", f"{slow['bytes'] / slow['calls'] / 1e6:.2f} MB")
