@@ -60,12 +60,10 @@ def _counterpart(task: Task, project: Project, known: Mapping[str, Task]) -> Tas
 def _copy_clips(source: Project, targets: Mapping[int, Task], project: Project) -> None:
     """Each usable clip that its new task lacks becomes its model's next free sample there."""
     names, usable = model_names(source), {clip.id for clip in usable_clips(source, tasks=list(targets))}
-    clips = [
-        clip for clip in Clip.objects.filter(task__project=source).order_by("sample") if clip.pk in usable
-    ]
+    clips = [clip for clip in Clip.objects.filter(task__in=targets).order_by("sample") if clip.pk in usable]
     models = {pk: open_model(project, names[pk]).pk for pk in sorted({clip.model_id for clip in clips})}
     videos: defaultdict[tuple[int, int], dict[int, int]] = defaultdict(dict)
-    for clip in Clip.objects.filter(task__project=project, replaced=False):
+    for clip in Clip.objects.filter(task__in=targets.values(), replaced=False):
         videos[clip.task_id, clip.model_id][clip.sample] = clip.video_id
     copies = []
     for clip in clips:
