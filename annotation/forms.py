@@ -8,7 +8,7 @@ from accounts.models import Project
 from annotation.choosing import choose_tasks, project_tags, with_clips
 from annotation.models import CheckPair, Protocol, Study
 from annotation.protocols import OPENERS
-from annotation.studies import FIXED, MAX_WATCH, has_votes
+from annotation.studies import FIXED, MAX_WATCH, SETTINGS, has_votes
 from catalog.aspects.finding import guidelines_of, title_of
 from ranking.scheduling.constants import Constants, read_constants
 
@@ -52,26 +52,7 @@ class StudyForm(forms.ModelForm):
 
     class Meta:
         model = Study
-        fields = [
-            "name",
-            "protocol",
-            "aim",
-            "top",
-            "aim_model",
-            "precision",
-            "vote_budget",
-            "sampling",
-            "aspects",
-            "four_choices",
-            "instructions",
-            "min_watch",
-            "gold_every",
-            "repeat_every",
-            "tasks_each",
-            "max_participants",
-            "completion_code",
-            "completion_url",
-        ]
+        fields = [name for name in SETTINGS if name != "constants"]  # Each constant has its own field.
         widgets = {"instructions": forms.Textarea({"rows": 4})}
         labels = {
             "aim": "Aim at",

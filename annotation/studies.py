@@ -28,6 +28,28 @@ from ranking.errors import RankingError
 from ranking.scheduling.constants import read_constants
 
 MAX_WATCH = 600
+# The fields of `Study` that a researcher sets, in the form and through the API.
+SETTINGS = [
+    "name",
+    "protocol",
+    "constants",
+    "aim",
+    "top",
+    "aim_model",
+    "precision",
+    "vote_budget",
+    "sampling",
+    "aspects",
+    "four_choices",
+    "instructions",
+    "min_watch",
+    "gold_every",
+    "repeat_every",
+    "tasks_each",
+    "max_participants",
+    "completion_code",
+    "completion_url",
+]
 # A change to these would make the votes so far mean something else.
 FIXED = ("protocol", "constants", "sampling", "aspects", "four_choices", "seed")
 DELETED_AT_ONCE = 5000

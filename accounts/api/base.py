@@ -3,9 +3,16 @@ from typing import Any
 from rest_framework.generics import GenericAPIView
 from rest_framework.permissions import SAFE_METHODS
 from rest_framework.request import Request
+from rest_framework.serializers import BaseSerializer
 
 from accounts.access import project_for
 from accounts.models import Project, Role
+
+
+def valid_data(serializer: BaseSerializer) -> dict[str, Any]:
+    """What the serializer was given, or a 400 that names each faulty field."""
+    serializer.is_valid(raise_exception=True)
+    return dict(serializer.validated_data)
 
 
 class ProjectAPIView(GenericAPIView):
@@ -21,6 +28,4 @@ class ProjectAPIView(GenericAPIView):
 
     def validated(self) -> dict[str, Any]:
         """The request's body, checked by `serializer_class`."""
-        serializer = self.get_serializer(data=self.request.data)
-        serializer.is_valid(raise_exception=True)
-        return dict(serializer.validated_data)
+        return valid_data(self.get_serializer(data=self.request.data))

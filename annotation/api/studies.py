@@ -13,7 +13,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounts.access import project_for
-from accounts.api.base import ProjectAPIView
+from accounts.api.base import ProjectAPIView, valid_data
 from accounts.api.projects import CONFIRM
 from accounts.errors import UserError
 from accounts.models import Project, Role
@@ -56,7 +56,7 @@ class Studies(mixins.ListModelMixin, ProjectAPIView):
 
     @extend_schema(request=s.NewStudySerializer, responses={201: s.StudySerializer})
     def post(self, request: Request, project_id: int) -> Response:
-        body = _with_rows(self.project, s.read(s.NewStudySerializer(data=request.data)))
+        body = _with_rows(self.project, valid_data(s.NewStudySerializer(data=request.data)))
         tasks = choose_tasks(
             self.project, body.pop("tasks", ()), body.pop("tags", ()), body.pop("sample", None)
         )
@@ -84,7 +84,7 @@ class OneStudy(StudyView):
 
     @extend_schema(request=s.StudyChangeSerializer)
     def patch(self, request: Request, **ids: int) -> Response:
-        body = s.read(s.StudyChangeSerializer(data=request.data, partial=True))
+        body = valid_data(s.StudyChangeSerializer(data=request.data, partial=True))
         change_study(self.study, **_with_rows(self.project, body))
         return self.get(request)
 

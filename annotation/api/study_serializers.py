@@ -1,35 +1,12 @@
-from typing import Any
-
 from rest_framework import serializers
 
 from annotation.keys import key_of
 from annotation.models import Annotator, CheckPair, Status, Study
 from annotation.people import link_of, open_link_of
 from annotation.protocols import OPENERS
-from annotation.studies import MAX_WATCH
+from annotation.studies import MAX_WATCH, SETTINGS
 
 MAX_ID = 2**63 - 1
-SETTINGS = [
-    "name",
-    "protocol",
-    "constants",
-    "aim",
-    "top",
-    "aim_model",
-    "precision",
-    "vote_budget",
-    "sampling",
-    "aspects",
-    "four_choices",
-    "instructions",
-    "min_watch",
-    "gold_every",
-    "repeat_every",
-    "tasks_each",
-    "max_participants",
-    "completion_code",
-    "completion_url",
-]
 
 
 def ids(help_text: str) -> serializers.ListField:
@@ -181,8 +158,3 @@ class RemarkSerializer(serializers.Serializer):
     choice = serializers.CharField()
     note = serializers.CharField()
     created = serializers.DateTimeField()
-
-
-def read(body: serializers.Serializer) -> dict[str, Any]:
-    body.is_valid(raise_exception=True)
-    return dict(body.validated_data)

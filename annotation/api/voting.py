@@ -15,7 +15,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from accounts.api.authentication import bearer_secret
-from annotation.api.study_serializers import read
+from accounts.api.base import valid_data
 from annotation.errors import Conflict, Revoked, TooSoon
 from annotation.keys import annotator_of
 from annotation.media import stored_name
@@ -152,14 +152,14 @@ class Votes(AnnotatorView):
     @extend_schema(request=VoteSerializer, responses={200: NextSerializer, 409: CONFLICT}, tags=["voting"])
     def post(self, request: Request) -> Response:
         """Sending the same vote again succeeds and stores nothing."""
-        return answer(cast_vote(self.annotator, **read(VoteSerializer(data=request.data))))
+        return answer(cast_vote(self.annotator, **valid_data(VoteSerializer(data=request.data))))
 
 
 class Undos(AnnotatorView):
     @extend_schema(request=UndoSerializer, responses={200: NextSerializer, 409: CONFLICT}, tags=["voting"])
     def post(self, request: Request) -> Response:
         """Withdraws the latest vote. Its pair comes again as a new assignment."""
-        return answer(undo_vote(self.annotator, **read(UndoSerializer(data=request.data))))
+        return answer(undo_vote(self.annotator, **valid_data(UndoSerializer(data=request.data))))
 
 
 class Media(AnnotatorView):

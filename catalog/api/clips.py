@@ -7,7 +7,7 @@ from rest_framework import mixins, serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from accounts.api.base import ProjectAPIView
+from accounts.api.base import ProjectAPIView, valid_data
 from catalog.clips import exclude_by_hand, keep_by_hand
 from catalog.models import Clip
 from catalog.selection import excluded_ids
@@ -59,8 +59,8 @@ class Clips(mixins.ListModelMixin, ClipView):
     queryset = Clip.objects.none()
 
     def get_queryset(self) -> QuerySet[Clip]:
-        (wanted := ClipFilterSerializer(data=self.request.query_params)).is_valid(raise_exception=True)
-        clips = Clip.objects.filter(task__project=self.project, replaced=False, **wanted.validated_data)
+        wanted = valid_data(ClipFilterSerializer(data=self.request.query_params))
+        clips = Clip.objects.filter(task__project=self.project, replaced=False, **wanted)
         return clips.prefetch_related("video").order_by("pk")
 
     @extend_schema(parameters=[ClipFilterSerializer])

@@ -8,7 +8,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounts.access import project_for
-from accounts.api.base import ProjectAPIView
+from accounts.api.base import ProjectAPIView, valid_data
 from accounts.api.projects import CONFIRM
 from accounts.errors import UserError
 from accounts.models import Role
@@ -56,8 +56,7 @@ class OneModel(ProjectAPIView):
     def patch(self, request: Request, project_id: int, model_id: int) -> Response:
         """Rename, hide or merge."""
         model = get_object_or_404(self.project.video_models, pk=model_id)
-        (sent := VideoModelSerializer(data=request.data, partial=True)).is_valid(raise_exception=True)
-        changes = dict(sent.validated_data)
+        changes = valid_data(VideoModelSerializer(data=request.data, partial=True))
         if "merged_into_id" in changes:
             changes["merged_into"] = self.project.video_models.filter(
                 pk=changes["merged_into_id"] or 0

@@ -10,7 +10,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounts.access import project_for
-from accounts.api.base import ProjectAPIView
+from accounts.api.base import ProjectAPIView, valid_data
 from accounts.api.projects import CONFIRM
 from accounts.models import Role
 from catalog import editing
@@ -67,10 +67,8 @@ class Tasks(mixins.ListModelMixin, ProjectAPIView):
     @extend_schema(request=TaskChangeSerializer, responses={201: TaskSerializer})
     def post(self, request: Request, project_id: int) -> Response:
         """Create a text-to-video task. Giving it reference frames afterwards changes its type."""
-        (sent := TaskChangeSerializer(data=request.data)).is_valid(raise_exception=True)
-        return Response(
-            TaskSerializer(editing.edit_task(Task(project=self.project), sent.validated_data)).data, 201
-        )
+        changes = valid_data(TaskChangeSerializer(data=request.data))
+        return Response(TaskSerializer(editing.edit_task(Task(project=self.project), changes)).data, 201)
 
 
 class TaskView(ProjectAPIView):
@@ -88,8 +86,8 @@ class OneTask(TaskView):
     def patch(self, request: Request, **arguments: Any) -> Response:
         """A new prompt or rubric makes a new brief. Earlier votes keep the one that they saw."""
         task = self.task()
-        (sent := TaskChangeSerializer(data=request.data, partial=True)).is_valid(raise_exception=True)
-        return Response(TaskSerializer(editing.edit_task(task, sent.validated_data)).data)
+        changes = valid_data(TaskChangeSerializer(data=request.data, partial=True))
+        return Response(TaskSerializer(editing.edit_task(task, changes)).data)
 
     @extend_schema(parameters=[CONFIRM])
     def delete(self, request: Request, project_id: int, task_id: int) -> Response:

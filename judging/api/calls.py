@@ -7,6 +7,7 @@ from rest_framework import serializers as s
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from accounts.api.base import valid_data
 from judging.api.judges import JudgeView
 from judging.api.serializers import AttemptSerializer, LmmRequestSerializer
 from judging.inspection import find_readings, request_behind
@@ -58,9 +59,7 @@ class CallView(JudgeView):
 class Calls(CallView):
     @extend_schema(parameters=[CallFilterSerializer], responses=JudgeCallSerializer(many=True))
     def get(self, request: Request, **arguments: Any) -> Response:
-        query = CallFilterSerializer(data=request.query_params)
-        query.is_valid(raise_exception=True)
-        data = query.validated_data
+        data = valid_data(CallFilterSerializer(data=request.query_params))
         found = self.readings(task=data.get("task", ""), models=data.get("model"), failed=data["failed"])
         return self.get_paginated_response(JudgeCallSerializer(self.paginate_queryset(found), many=True).data)
 

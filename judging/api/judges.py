@@ -9,7 +9,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounts.access import signed_in
-from accounts.api.base import ProjectAPIView
+from accounts.api.base import ProjectAPIView, valid_data
 from accounts.api.projects import CONFIRM
 from catalog.models import Sampling
 from judging.api.serializers import JudgeSerializer, StandingSerializer, TrialSerializer
@@ -69,9 +69,8 @@ class OneJudge(JudgeView):
     @extend_schema(responses={200: JudgeSerializer, 201: JudgeSerializer})
     def patch(self, request: Request, **arguments: Any) -> Response:
         """Once a judge has run, a change that could alter its answers makes a new version, with 201."""
-        judge, changes = self.judge(), self.get_serializer(data=request.data, partial=True)
-        changes.is_valid(raise_exception=True)
-        saved = edit_judge(judge, user=signed_in(request.user), **changes.validated_data)
+        judge, changes = self.judge(), valid_data(self.get_serializer(data=request.data, partial=True))
+        saved = edit_judge(judge, user=signed_in(request.user), **changes)
         return Response(JudgeSerializer(saved).data, 200 if saved == judge else 201)
 
     @extend_schema(parameters=[CONFIRM])
