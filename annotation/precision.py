@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from functools import lru_cache
 
-from annotation.dealing import Layout, read_table
+from annotation.dealing import read_table
+from annotation.layout import Layout
 from annotation.models import Protocol, Study
 from annotation.plans import Plan, plan_of
 from annotation.records import revisions
@@ -32,8 +33,10 @@ def nearness(study: Study) -> Nearness | None:
 
 
 @lru_cache(maxsize=16)
-def _nearness(plan: Plan, revision: str) -> Nearness:
-    table = read_table(Layout(plan), count_hands=False)
+def _nearness(plan: Plan, revision: str) -> Nearness | None:
+    if not (layout := Layout(plan)).field.entered.any():
+        return None
+    table = read_table(layout)
     precision, capacity = table.dealer.precision, int(table.dealer.field.pairs.sum())
     people = plan.study.annotators.filter(excluded=False).count()
     stop = table.stop or (Stop.EXHAUSTED if table.votes >= capacity * people > 0 else None)

@@ -9,7 +9,8 @@ import polars as pl
 
 from annotation.models import Choice, Phase, Study
 from annotation.questions import CHECK_PHASES, OUTCOMES
-from annotation.records import endings_of, revisions, vote_rows
+from annotation.records import catalog_reasons, endings_of, revisions, vote_rows
+from catalog.names import merged_ids
 
 # A fair coin strays this many standard errors about 3 times in 1,000.
 BIAS_ERRORS = 3
@@ -56,10 +57,12 @@ def quality_table(study: Study) -> list[Quality]:
 @lru_cache(maxsize=8)
 def _quality_table(study: Study, revision: str) -> list[Quality]:
     people = list(study.annotators.order_by("pk"))
-    answers = vote_rows(study, details=True).filter(pl.col("undo").is_null())
+    left_out = pl.any_horizontal(*catalog_reasons(study.project).values())
+    answers = vote_rows(study, details=True).filter(pl.col("undo").is_null(), ~left_out)
     ranks, is_check = pl.col("choice").is_in(_text(OUTCOMES)), pl.col("phase").is_in(_text(CHECK_PHASES))
     verdicts = _oriented(answers.filter(ranks))
-    votes = verdicts.filter(~is_check)
+    left, right = (pl.col(f"{side}_model").replace(merged_ids(study.project)) for side in ("left", "right"))
+    votes = verdicts.filter(~is_check, left != right)
     timing = votes.group_by("annotator").agg(pl.col("seconds").median().round(1), pl.col("watched").mean())
     times = {who: rest for who, *rest in timing.iter_rows()}
     reports = dict(answers.filter(~ranks).group_by("annotator").len().iter_rows())

@@ -9,6 +9,7 @@ from django.db import connection
 from django.db.models import Count, F, Sum
 
 from accounts.models import Project
+from annotation.left_out import left_out_of
 from annotation.models import Ending, Study
 from annotation.questions import CHECK_PHASES, OUTCOMES
 from annotation.studies import studies_of
@@ -16,7 +17,6 @@ from catalog.files.comparisons import COLUMNS
 from catalog.files.labels import WINNERS
 from catalog.names import clip_names, model_names, task_names
 from catalog.revision import revision
-from catalog.selection import excluded_ids
 
 ROWS_PER_READ = 20_000  # On SQLite, a long read would hold up votes.
 WINNER_OF = {str(choice): WINNERS[outcome] for choice, outcome in OUTCOMES.items()}
@@ -53,9 +53,7 @@ def study_votes(study: Study, everything: bool = False) -> pl.DataFrame:
     """
     project, rows = study.project, vote_rows(study, details=everything)
     people = list(study.annotators.values_list("pk", "name", "excluded"))
-    models, shown = model_names(project), list(model_names(project, hidden=False))
-    tasks = task_names(project)
-    clips = clip_names(project)
+    models, tasks, clips = model_names(project), task_names(project), clip_names(project)
     votes = rows.with_columns(
         model_a=_named("left_model", models),
         model_b=_named("right_model", models),
@@ -64,15 +62,11 @@ def study_votes(study: Study, everything: bool = False) -> pl.DataFrame:
         clip_a=_named("left_clip", clips, otherwise=pl.col("left_name")),
         clip_b=_named("right_clip", clips, otherwise=pl.col("right_name")),
     )
-    hidden_tasks = list(project.tasks.filter(hidden=True).values_list("pk", flat=True))
-    on_excluded = pl.any_horizontal(pl.col("left_clip", "right_clip").is_in(list(excluded_ids(project))))
     reasons = {
         "undone": pl.col("undo").is_not_null(),
         "check": pl.col("phase").is_in([phase.value for phase in CHECK_PHASES]),
         "annotator excluded": pl.col("annotator").is_in([pk for pk, _, excluded in people if excluded]),
-        "task hidden": pl.col("task").is_in(hidden_tasks).fill_null(False),
-        "model hidden": ~(pl.col("left_model").is_in(shown) & pl.col("right_model").is_in(shown)),
-        "clip excluded": on_excluded.fill_null(False),
+        **catalog_reasons(project),
         "models merged": pl.col("model_a") == pl.col("model_b"),
     }
     task = _named("task", tasks)
@@ -81,6 +75,20 @@ def study_votes(study: Study, everything: bool = False) -> pl.DataFrame:
     left_out = pl.coalesce(*(pl.when(holds).then(pl.lit(why)) for why, holds in reasons.items()), pl.lit(""))
     votes = votes.with_columns(task=task, left_out=left_out)
     return votes.select(*COLUMNS, "left_out", "choice", "seconds", "watched", "note")
+
+
+def catalog_reasons(project: Project) -> dict[str, pl.Expr]:
+    """The catalog's reasons to leave a vote out, and whether each holds for a row of `vote_rows`."""
+    out = left_out_of(project)
+
+    def among(ids: set[int], *columns: str) -> pl.Expr:
+        return pl.any_horizontal(pl.col(*columns).is_in(list(ids))).fill_null(False)
+
+    return {
+        "task hidden": among(out.tasks, "task"),
+        "model hidden": among(out.models, "left_model", "right_model"),
+        "clip excluded": among(out.clips, "left_clip", "right_clip"),
+    }
 
 
 def _named(column: str, names: dict[int, str], otherwise: pl.Expr | None = None) -> pl.Expr:

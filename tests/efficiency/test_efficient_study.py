@@ -17,7 +17,9 @@ from annotation.screens import screen
 from annotation.studies import change_study
 from annotation.voting import cast_vote, next_turn
 from catalog import editing
+from catalog.clips import set_excluded
 from catalog.files.comparisons import to_comparisons
+from catalog.models import Clip
 from ranking.agreement import agreement
 from reports.items import ITEMS
 from tests.support.catalog import draw_video, fill_project
@@ -94,6 +96,46 @@ def test_an_excluded_annotators_votes_are_made_up_for(make_study):
     change_annotator(careless.annotator, excluded=True)
     other.next()
     assert other.finish() == nearness(study).votes == 20
+
+
+def test_the_votes_on_an_excluded_clip_are_made_up_for(make_study):
+    study = make_study(vote_budget=30)
+    voter = Voter(study)
+    for _ in range(12):
+        voter.vote()
+    set_excluded(voter.annotator.assignments.get(position=1).left_clip, True, "Corrupt", "owner")
+    set_excluded(voter.row.left_clip, True, "Corrupt", "owner")
+    voter.next()
+    voter.finish()
+    assert len(study_votes(study)) == 30
+
+
+@pytest.mark.parametrize("gone", ["clips", "a model's clips", "tasks", "model"])
+def test_the_precision_is_the_leaderboards_when_votes_are_left_out(project, cli, gone):
+    scene = Scene(project, models=6, tasks=15, annotators=2)
+    scene.study(protocol="efficient", vote_budget=240)
+    clips = {"clips": scene.clips[:9, :3].ravel(), "a model's clips": scene.clips[:, 0]}.get(gone, ())
+    for clip in Clip.objects.filter(pk__in=clips):
+        set_excluded(clip, True, "Corrupt", "owner")
+    for row in {"tasks": scene.tasks[:5], "model": scene.models[:1]}.get(gone, ()):
+        editing.set_hidden(row, True)
+    status = cli("study", "status", project.name, "experts", "--format", "json").json()["precision"]
+    board = cli("leaderboard", project.name, "--study", "experts", "--format", "json").json()["models"]
+    assert (status["votes"], status["stop"]) == (sum(row["votes"] for row in board) / 2, None)
+    reach = sum(row["ci_high"] - row["ci_low"] for row in board) / 2 / len(board)
+    assert status["precision"] == pytest.approx(reach, rel=0.02)
+
+
+def test_a_model_taken_out_of_the_study_keeps_its_votes_and_a_hidden_one_does_not(make_study):
+    study, models = make_study(models=3, vote_budget=20), make_study.filled.models
+    Voter(study).finish()
+    change_study(study, models=models[1:])
+    assert nearness(study).votes == 20
+    change_study(study, status="closed")
+    editing.set_hidden(models[0], True)
+    assert nearness(study).votes == len(study_votes(study)) < 20
+    editing.set_hidden(models[1], True)
+    assert nearness(study) is None
 
 
 def test_an_abandoned_hand_frees_its_part_of_the_budget(make_study):

@@ -4,6 +4,8 @@ from annotation.people import change_annotator
 from annotation.quality import Share, quality_table
 from annotation.records import study_votes
 from annotation.studies import create_study
+from catalog.clips import set_excluded
+from catalog.editing import merge_model, set_hidden
 from catalog.models import Clip
 from tests.support.catalog import fill_project, stored_video
 from tests.support.studies import Voter
@@ -29,6 +31,19 @@ def test_the_table_tells_a_careful_annotator_from_one_who_always_presses_left(ma
     assert len(study_votes(study)) == 72
     retire_check_pair(gold[0])
     assert quality_table(study)[0].gold == Share(2, 2)
+
+
+def test_votes_that_the_catalog_takes_out_of_the_results_leave_the_table(make_study):
+    study, filled = make_study(tasks=3), make_study.filled
+    Voter(study, "a").finish(), Voter(study, "b").finish()
+    set_excluded(filled.clips[0], True, "Corrupt", "owner")
+    assert [(row.votes, row.agreement) for row in quality_table(study)] == [(15, Share(15, 15))] * 2
+    set_hidden(filled.tasks[1], True)
+    set_hidden(filled.models[3], True)
+    assert quality_table(study)[0].votes == len(study_votes(study)) / 2 == 4
+    merge_model(filled.models[2], filled.models[1])
+    set_excluded(filled.clips[0], False, "", "owner")
+    assert quality_table(study)[0].votes == len(study_votes(study)) / 2 == 4
 
 
 def test_practice_comes_first_with_feedback_and_gold_gives_none(make_study):
