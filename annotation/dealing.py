@@ -1,18 +1,19 @@
 """The one posterior of an `efficient` study, kept in step with its stored votes and hands."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 from functools import lru_cache
 
 import numpy as np
-from django.db.models import Count, Max, QuerySet
+from django.db.models import Count, Max, Q, QuerySet
 from django.utils import timezone
 
 from annotation.layout import Layout, steering_votes
 from annotation.models import Annotator, Hand, Study
 from annotation.plans import Plan
-from annotation.questions import OUTCOMES
+from annotation.questions import OUTCOMES, Question
 from ranking.comparisons import Mask, Outcome
 from ranking.design import field as design
 from ranking.design.efficient import Table
@@ -20,6 +21,7 @@ from ranking.design.record import Record
 
 # An older hand holds no part of the budget, so that someone who walks away cannot stall the study.
 ABANDONED_AFTER = timedelta(hours=1)
+NEVER = datetime.min.replace(tzinfo=UTC)
 
 
 @dataclass
@@ -29,6 +31,7 @@ class Shared:
     layout: Layout
     table: Table | None = None
     newest_hand: int = 0
+    latest_dealt: datetime = NEVER
     excluded: frozenset[int] = frozenset()
     revision: object = None
 
@@ -36,19 +39,29 @@ class Shared:
         """`people` says who is excluded. A stop always rests on all the votes that stand now."""
         study, excluded = self.layout.plan.study, frozenset(pk for pk, out in people.items() if out)
         if self.table and excluded == self.excluded:
-            for row in study.hands.filter(pk__gt=self.newest_hand).order_by("pk"):
+            new_or_renewed = Q(pk__gt=self.newest_hand) | Q(created__gt=self.latest_dealt)
+            for row in study.hands.filter(new_or_renewed).order_by("pk"):
                 if self.table.stale:
                     break
                 self.table.expect(self.layout.hand(row.lineup_id, row.pairs))
-                self.newest_hand = row.pk
+                self.note(row)
             if not self.table.stale and not (
                 self.table.stop and self.revision != _revision(self.layout.plan)
             ):
                 return self.table
         self.excluded, self.revision = excluded, _revision(self.layout.plan)
-        self.newest_hand = study.hands.aggregate(newest=Max("pk"))["newest"] or 0
+        last = study.hands.aggregate(newest=Max("pk", default=0), latest=Max("created"))
+        self.newest_hand, self.latest_dealt = last["newest"], last["latest"] or NEVER
         self.table = read_table(self.layout, _fresh_hands(study).order_by("pk"))
         return self.table
+
+    def note(self, row: Hand) -> None:
+        self.newest_hand = max(self.newest_hand, row.pk)
+        self.latest_dealt = max(self.latest_dealt, row.created)
+
+
+def has_lapsed(hand: Hand) -> bool:
+    return hand.created <= timezone.now() - ABANDONED_AFTER
 
 
 def _fresh_hands(study: Study) -> QuerySet[Hand]:
@@ -57,7 +70,7 @@ def _fresh_hands(study: Study) -> QuerySet[Hand]:
 
 
 def _revision(plan: Plan) -> object:
-    hands = plan.study.hands.count(), _fresh_hands(plan.study).count()
+    hands = plan.study.hands.aggregate(Count("pk"), Max("created")), _fresh_hands(plan.study).count()
     return steering_votes(plan).aggregate(Count("pk"), Max("pk")), hands
 
 
@@ -90,7 +103,7 @@ def shared_of(plan: Plan) -> Shared:
 
 def deal(plan: Plan, annotator: Annotator, asked: Mask, barred: Mask, sides: int) -> Hand | None:
     """Stores the annotator's next hand. Call in a transaction: dealers wait for each other."""
-    Study.objects.select_for_update(no_key=True).only("pk").get(pk=plan.study.pk)
+    _wait_for_dealers(plan)
     shared, people = shared_of(plan), list(plan.study.annotators.values_list("pk", "excluded", "revoked"))
     table, layout = shared.current({pk: excluded for pk, excluded, _ in people}), shared.layout
     if not (hand := table.deal(asked, barred)):
@@ -107,5 +120,25 @@ def deal(plan: Plan, annotator: Annotator, asked: Mask, barred: Mask, sides: int
         overlap=hand.overlap,
         pairs_after=min(share, int((layout.field.pairs & ~asked & ~barred).sum()) - len(pairs)),
     )
-    shared.newest_hand = row.pk
+    shared.note(row)
     return row
+
+
+def renew(plan: Plan, hands: Sequence[Hand], waiting: Sequence[Question]) -> list[Hand]:
+    """Has an annotator's hands hold their part of the budget again, less the last pairs that do not fit."""
+    _wait_for_dealers(plan)
+    others = _fresh_hands(plan.study).exclude(pk__in=[hand.pk for hand in hands])
+    votes, out = _read(shared_of(plan).layout, others)
+    taken = int((votes.outcome != Outcome.UNANSWERED).sum()) + sum(len(hand.pairs) for hand in out)
+    room = max((plan.study.vote_budget or 0) - taken, 0)
+    lost = {(q.lineup_id, q.left_clip_id, q.right_clip_id) for q in waiting[room:]}
+    renewed = [copy(hand) for hand in hands]  # The seat in memory must outlast a failed transaction.
+    for hand in renewed:
+        hand.pairs = [pair for pair in hand.pairs if (hand.lineup_id, *pair) not in lost]
+        hand.created = timezone.now()
+        hand.save(update_fields=["pairs", "created"])
+    return renewed
+
+
+def _wait_for_dealers(plan: Plan) -> None:
+    Study.objects.select_for_update(no_key=True).only("pk").get(pk=plan.study.pk)

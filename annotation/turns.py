@@ -116,6 +116,12 @@ def serve(turn: Turn, *, changed: bool) -> Turn:
     """Ends the work under the lock: stores the next assignment and any new ending."""
     plan, schedule = turn.plan, turn.seat.schedule
     if plan.study.status != Status.CLOSED and (stocked := schedule.stocked()) is not schedule:
+        if (
+            not changed
+            and turn.pending
+            and turn.pending.question == schedule.question() != stocked.question()
+        ):
+            turn = assign(turn, None)  # It was taken back. A page that still shows it can still vote on it.
         turn, changed = replace(turn, seat=replace(turn.seat, schedule=stocked)), True
     if plan.study.status == Status.OPEN and not (turn.pending and plan.offers(turn.pending.question)):
         changed = changed or bool(turn.pending or turn.seat.question)

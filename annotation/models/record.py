@@ -71,7 +71,7 @@ class Hand(models.Model):
     pairs = models.JSONField()  # [left clip id, right clip id]
     overlap = models.BooleanField()
     pairs_after = models.PositiveIntegerField()  # A forecast of the annotator's work after this hand.
-    created = models.DateTimeField(default=timezone.now)
+    created = models.DateTimeField(default=timezone.now)  # Or when it was taken up again after it lapsed.
 
 
 class Vote(models.Model):

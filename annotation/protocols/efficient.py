@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from annotation.dealing import deal, shared_of
+from annotation.dealing import deal, has_lapsed, renew, shared_of
 from annotation.models import Annotator, Choice, Hand, Phase
 from annotation.plans import Plan
 from annotation.protocols.base import Outlook
@@ -29,6 +29,7 @@ class Hands:
     answered: tuple[Seen, ...] = ()
     broken: Broken = frozenset()
     pairs_after: int = 0
+    held: tuple[Hand, ...] = ()  # Those that had a pair in the queue before the latest answer.
 
     def question(self) -> Question | None:
         return self.queue[0] if self.queue else None
@@ -42,14 +43,23 @@ class Hands:
         return Outlook(len(self.queue) + self.pairs_after, 0, 0)
 
     def stocked(self) -> "Hands":
-        hands = self
+        hands = self._within_budget()
         while len(hands.queue) < AHEAD and self.plan.live:
             if not (row := hands._deal()):
                 return replace(hands, pairs_after=0) if hands.pairs_after else hands
-            hands = replace(
-                hands, queue=(*hands.queue, *_questions(self.plan, row)), pairs_after=row.pairs_after
-            )
+            queue = (*hands.queue, *_questions(self.plan, row))
+            hands = replace(hands, queue=queue, pairs_after=row.pairs_after, held=(*hands.held, row))
         return hands
+
+    def _within_budget(self) -> "Hands":
+        """A lapsed hand's part of the budget may have gone to others."""
+        held, queue = self.held, self.queue
+        if self.plan.study.vote_budget and any(map(has_lapsed, held)):
+            held = tuple(renew(self.plan, held, queue))
+            kept = {pair for row in held for pair in _pairs(row)}
+            queue = tuple(question for question in queue if _seen(question) in kept)
+            return replace(self, queue=queue, held=_holding(held, queue))
+        return self if (held := _holding(held, queue)) == self.held else replace(self, held=held)
 
     def _deal(self) -> Hand | None:
         plan, layout = self.plan, shared_of(self.plan).layout
@@ -69,9 +79,19 @@ def open_hands(
     answered = tuple(_seen(answer.question) for answer in answers)
     broken = Broken().union(*(_broken(answer.question, answer.choice) for answer in answers))
     rows, done = list(annotator.hands.order_by("pk")), set(answered)
-    unfinished = (row for row in rows if not done.issuperset((row.lineup_id, *sorted(p)) for p in row.pairs))
+    unfinished = [row for row in rows if not done.issuperset(_pairs(row))]
     queue = _waiting((question for row in unfinished for question in _questions(plan, row)), done, broken)
-    return Hands(plan, annotator, endings, queue, answered, broken, rows[-1].pairs_after if rows else 0)
+    pairs_after = rows[-1].pairs_after if rows else 0
+    return Hands(plan, annotator, endings, queue, answered, broken, pairs_after, _holding(unfinished, queue))
+
+
+def _pairs(row: Hand) -> Iterator[Seen]:
+    return ((row.lineup_id, min(pair), max(pair)) for pair in row.pairs)
+
+
+def _holding(rows: Iterable[Hand], queue: Iterable[Question]) -> tuple[Hand, ...]:
+    waiting = set(map(_seen, queue))
+    return tuple(row for row in rows if not waiting.isdisjoint(_pairs(row)))
 
 
 def _questions(plan: Plan, row: Hand) -> Iterator[Question]:
