@@ -15,8 +15,9 @@ from accounts.names import clean_name
 from annotation.choosing import with_clips
 from annotation.late import take_held
 from annotation.lineups import follow_catalog, touch, update_lineups
+from annotation.locking import hold_study
 from annotation.models import Assignment, Protocol, Status, Study, Undo, Vote
-from annotation.models.setup import new_nonce, new_stamp
+from annotation.models.setup import new_nonce
 from annotation.plans import plan_of
 from annotation.protocols import OPENERS
 from catalog.aspects.finding import aspect_keys, require_aspects
@@ -109,13 +110,13 @@ def change_study(
     **settings: Any,
 ) -> None:
     """Votes already cast stay, also those on a task or model that is taken out."""
+    hold_study(study.pk, alone=True)
     touch(study)
     study.refresh_from_db()
     changed = {name for name, value in settings.items() if getattr(study, name) != value}
     if study.imported and (changed - {"name"} or tasks or models or open_link):
         raise UserError("This study was imported from a file. Only its name can change.")
     if fixed := [name for name in FIXED if name in changed]:
-        study.annotators.update(stamp=new_stamp())  # Waits for any vote that is being stored.
         if has_votes(study):
             what = fixed[0].replace("_", " ")
             raise UserError(f"Voting has begun, so the setting {what!r} cannot change. Make a new study.")

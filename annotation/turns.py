@@ -11,6 +11,7 @@ from django.utils import timezone
 
 from annotation.errors import Conflict, Revoked
 from annotation.lineups import update_lineups
+from annotation.locking import hold_study
 from annotation.models import Annotator, Assignment, Ending, Status, Study, Vote
 from annotation.models.setup import new_stamp
 from annotation.plans import Plan, plan_of
@@ -62,6 +63,7 @@ def _locking_query() -> str:
 
 def lock_turn(annotator: Annotator) -> Turn:
     """Call in a transaction. Other requests of this annotator wait for its end."""
+    hold_study(annotator.study_id)
     with connection.cursor() as cursor:
         cursor.execute(_locking_query(), [annotator.pk])
         found = cursor.fetchone()
