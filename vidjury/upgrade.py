@@ -27,6 +27,10 @@ def _alone() -> Iterator[None]:
             cursor.execute("SELECT pg_advisory_unlock(%s)", [ADVISORY_LOCK])
 
 
+def refuse_newer_database() -> None:
+    refuse_newer(MigrationExecutor(connection), "The database")
+
+
 def migrate() -> None:
     with _alone():
         executor = MigrationExecutor(connection)
