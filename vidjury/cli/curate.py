@@ -43,7 +43,12 @@ def write(
     format: FormatOption = Format.TEXT,
 ) -> None:
     """Write text-to-video tasks, filter and enrich them, and give them rubrics."""
-    shared.carry_out("write", **locals())
+    spending = shared.Spending(
+        plan_only=plan, budget=budget, concurrency=concurrency, retry_failed=retry_failed, yes=yes
+    )
+    shared.carry_out(
+        "write", project, format, spending, lmm=lmm, theme=theme, count=count, reasoning=reasoning
+    )
 
 
 @group.command()
@@ -78,7 +83,10 @@ def mine(
     format: FormatOption = Format.TEXT,
 ) -> None:
     """Cut image-to-video tasks from the source videos."""
-    shared.carry_out("mine", **locals())
+    spending = shared.Spending(
+        plan_only=plan, budget=budget, concurrency=concurrency, retry_failed=retry_failed, yes=yes
+    )
+    shared.carry_out("mine", project, format, spending, lmm=lmm, type=type, reasoning=reasoning)
 
 
 def _add_step(recipe: str) -> None:
@@ -95,7 +103,10 @@ def _add_step(recipe: str) -> None:
         yes: Yes = False,
         format: FormatOption = Format.TEXT,
     ) -> None:
-        shared.carry_out(recipe, **{name: value for name, value in locals().items() if name != "recipe"})
+        spending = shared.Spending(
+            plan_only=plan, budget=budget, concurrency=concurrency, retry_failed=retry_failed, yes=yes
+        )
+        shared.carry_out(recipe, project, format, spending, imported=imported, lmm=lmm, tasks=tasks)
 
 
 for _recipe in SINGLE_STEPS:
@@ -110,7 +121,7 @@ def duplicates(
     format: FormatOption = Format.TEXT,
 ) -> None:
     """Drop prompts that repeat another. It needs no LMM."""
-    shared.carry_out("duplicates", **locals())
+    shared.carry_out("duplicates", project, format, imported=imported, tasks=tasks)
 
 
 @group.command()
@@ -133,13 +144,30 @@ def solver(
     format: FormatOption = Format.TEXT,
 ) -> None:
     """Keep the tasks that a strong generator can do and a weak one cannot."""
-    shared.carry_out("solver", **locals())
+    spending = shared.Spending(
+        plan_only=plan, budget=budget, concurrency=concurrency, retry_failed=retry_failed, yes=yes
+    )
+    shared.carry_out(
+        "solver",
+        project,
+        format,
+        spending,
+        imported=imported,
+        lmm=lmm,
+        strong=strong,
+        weak=weak,
+        tasks=tasks,
+        aspect_ratios=aspect_ratios,
+        resolutions=resolutions,
+        durations=durations,
+        resubmit=resubmit,
+    )
 
 
 @group.command()
 def check(project: ProjectName, tasks: shared.Tasks = None, format: FormatOption = Format.TEXT) -> None:
     """Exclude clips that do not match their reference frames. It needs no LMM."""
-    shared.carry_out("check", **locals())
+    shared.carry_out("check", project, format, tasks=tasks)
 
 
 @group.command()
@@ -155,7 +183,10 @@ def best(
     format: FormatOption = Format.TEXT,
 ) -> None:
     """Keep the best of each model's samples, for studies and judges whose sampling is `best`."""
-    shared.carry_out("best", **locals())
+    spending = shared.Spending(
+        plan_only=plan, budget=budget, concurrency=concurrency, retry_failed=retry_failed, yes=yes
+    )
+    shared.carry_out("best", project, format, spending, lmm=lmm, tasks=tasks)
 
 
 group.add_typer(curate_review.commands)

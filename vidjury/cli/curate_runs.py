@@ -1,5 +1,6 @@
 """What the `curate` and `generate` commands share: a plan, a run, and an account of what became of things."""
 
+from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Annotated, Any
 
@@ -88,8 +89,27 @@ def show_status(
     return None
 
 
-def carry_out(recipe: str, *, project: str, format: Format, **given: Any) -> None:
-    """`given` is a command's own arguments."""
+@dataclass(frozen=True, kw_only=True)
+class Spending:
+    """The options of every command that may cost money."""
+
+    plan_only: bool
+    budget: float | None
+    concurrency: int
+    retry_failed: bool
+    yes: bool
+
+
+def carry_out(
+    recipe: str,
+    project: str,
+    format: Format,
+    spending: Spending | None = None,
+    *,
+    imported: bool = False,
+    **options: Any,
+) -> None:
+    """`options` are exactly those that the recipe reads. One that makes no calls has no `spending`."""
     opened = start_in(project)
     from curation.api.serializers import CurationPlanSerializer
     from curation.candidates import take_in
@@ -99,14 +119,16 @@ def carry_out(recipe: str, *, project: str, format: Format, **given: Any) -> Non
     from judging.ledger.runs import Terms
     from judging.wording import dollars
 
-    terms = Terms(
-        **{name: given[name] for name in ("budget", "concurrency", "retry_failed") if name in given}
-    )
-    order = make_order(opened, recipe, **given)
-    if given.get("imported"):
+    if astray := options.keys() ^ RECIPES[recipe].options:
+        raise TypeError(f"The command and the recipe {recipe!r} differ in the options {sorted(astray)}")
+    terms = Terms()
+    if spending:
+        terms = Terms(spending.budget, spending.concurrency, retry_failed=spending.retry_failed)
+    order = make_order(opened, recipe, **options)
+    if imported:
         note(f"Tasks taken in: {take_in(opened, order.tasks()):,}. To apply the results, accept them.")
     plan = make_plan(order, terms)
-    if given.get("plan"):
+    if spending and spending.plan_only:
         return (
             print_json(CurationPlanSerializer(plan).data)
             if format is Format.JSON
@@ -115,7 +137,7 @@ def carry_out(recipe: str, *, project: str, format: Format, **given: Any) -> Non
     if plan.lines or plan.notes:
         note(_plan_text(plan))
     if plan.calls and plan.cost != 0:
-        confirm_spending(given["yes"])
+        confirm_spending(bool(spending and spending.yes))
     uninterrupted = drive_here(run := start(plan))
     clips = RECIPES[recipe].is_for_clips
     show_status(opened, format, tasks=not clips, clips=clips, run=RunSerializer(run).data)

@@ -34,7 +34,22 @@ def run(
     format: FormatOption = Format.TEXT,
 ) -> None:
     """Generate the samples that are missing, and check them against their reference frames."""
-    shared.carry_out("generate", **locals())
+    spending = shared.Spending(
+        plan_only=plan, budget=budget, concurrency=concurrency, retry_failed=retry_failed, yes=yes
+    )
+    shared.carry_out(
+        "generate",
+        project,
+        format,
+        spending,
+        models=models,
+        samples=samples,
+        tasks=tasks,
+        aspect_ratios=aspect_ratios,
+        resolutions=resolutions,
+        durations=durations,
+        resubmit=resubmit,
+    )
 
 
 @group.command()
