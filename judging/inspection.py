@@ -1,5 +1,6 @@
 """Finding a judge's calls, and what each one showed."""
 
+from collections.abc import Iterable
 from contextlib import closing
 from functools import partial
 from typing import Any
@@ -39,6 +40,24 @@ def find_readings(
     return rows.prefetch_related(
         "judge", "call", "brief__task", "clip_a__model", *["clip_b__model"] * in_pairs
     )
+
+
+def mark_shared(readings: Iterable[Any], *, across_judges: bool = False) -> list[Any]:
+    """Identical clips share a call. The first reading of it keeps the cost, and the others are `shared`."""
+    if not (readings := list(readings)):
+        return []
+    # By the call alone, since any other condition tempts the database to a worse index.
+    alike = type(readings[0]).objects.filter(call__in={each.call_id for each in readings}).order_by("-pk")
+    first = {
+        (call, project, across_judges or judge): pk
+        for pk, call, project, judge in alike.values_list("pk", "call", "project", "judge")
+    }
+    for each in readings:
+        each.shared = each.pk > first.get(
+            (each.call_id, each.project_id, across_judges or each.judge_id), each.pk
+        )
+        each.cost = 0 if each.shared else each.cost
+    return readings
 
 
 def request_behind(reading: Verdict | Score) -> Request:

@@ -10,7 +10,7 @@ from rest_framework.response import Response
 from accounts.api.base import valid_data
 from judging.api.judges import JudgeView
 from judging.api.serializers import AttemptSerializer, LmmRequestSerializer
-from judging.inspection import find_readings, request_behind
+from judging.inspection import find_readings, mark_shared, request_behind
 from judging.views.calls import send_media
 
 
@@ -32,6 +32,7 @@ class JudgeCallSerializer(s.Serializer):
     score = s.FloatField(allow_null=True)
     text = s.CharField(source="call.text", help_text="The reply, or why there is none.")
     cost = s.FloatField(allow_null=True)
+    shared = s.BooleanField(help_text="An earlier answer came from the same call, and bears its cost.")
 
 
 class JudgeCallDetailSerializer(JudgeCallSerializer):
@@ -61,13 +62,14 @@ class Calls(CallView):
     def get(self, request: Request, **arguments: Any) -> Response:
         data = valid_data(CallFilterSerializer(data=request.query_params))
         found = self.readings(task=data.get("task", ""), models=data.get("model"), failed=data["failed"])
-        return self.get_paginated_response(JudgeCallSerializer(self.paginate_queryset(found), many=True).data)
+        page = mark_shared(self.paginate_queryset(found) or [])
+        return self.get_paginated_response(JudgeCallSerializer(page, many=True).data)
 
 
 class OneCall(CallView):
     @extend_schema(responses=JudgeCallDetailSerializer)
     def get(self, request: Request, **arguments: Any) -> Response:
-        return Response(JudgeCallDetailSerializer(self.reading()).data)
+        return Response(JudgeCallDetailSerializer(mark_shared([self.reading()])[0]).data)
 
 
 class CallMedia(CallView):

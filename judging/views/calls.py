@@ -9,7 +9,7 @@ from django.views.decorators.http import require_POST
 from accounts.access import project_view, signed_in
 from accounts.models import Project
 from judging.finding import judges_of
-from judging.inspection import find_readings, request_behind, wire_body
+from judging.inspection import find_readings, mark_shared, request_behind, wire_body
 from judging.models import Gives
 from judging.providers import Image, Request, Text, Video
 from judging.results import TABLES
@@ -55,7 +55,9 @@ def calls(request: HttpRequest, project: Project) -> HttpResponse:
         project, gives, judge=judge, task=query.get("task", ""), models=models, failed="failed" in query
     )
     context: dict[str, Any] = {"project": project, "judges": judges, "judge": judge, "gives": gives}
-    context |= {"page": Paginator(found, 50).get_page(query.get("page")), "models": [*models, "", ""][:2]}
+    page = Paginator(found, 50).get_page(query.get("page"))
+    context |= {"page": page, "readings": mark_shared(page, across_judges=not judge)}
+    context |= {"models": [*models, "", ""][:2]}
     return render(request, "judging/calls.html", context)
 
 

@@ -56,6 +56,18 @@ def test_two_models_with_the_same_clip_are_asked_about_once(project, server):
     assert (len(server.calls), len(verdicts(project, judge))) == (3, 6)
 
 
+def test_the_list_of_calls_gives_a_shared_call_its_cost_once(project, server, api, owner_client):
+    filled = fill_project(project, models=3, tasks=1)
+    project.tasks.get().clips.filter(model=filled.models[2]).update(video=filled.clips[0].video)
+    judge, twin = judge_at(server), judge_at(server, "twin")
+    spent = run(project, judge, twin).spent
+    for each in (judge, twin):
+        rows = api.get(f"/api/v1/projects/{project.pk}/judges/{each.pk}/calls").json()["results"]
+        assert sum(row["cost"] for row in rows) == pytest.approx(spent)
+        assert sum(row["shared"] for row in rows) == 3
+    assert owner_client.get(f"/projects/{project.pk}/calls/").text.count(">shared<") == 12 - 3
+
+
 def test_a_test_call_is_one_call_and_the_run_reuses_it(project, server):
     fill_project(project, models=2, tasks=1)
     judge = judge_at(server)
