@@ -1,13 +1,14 @@
 from huey import crontab
 from huey.contrib.djhuey import db_periodic_task, db_task
 
-from catalog.importing.uploads import begin_import, begin_unpacking, tidy_up, work_on
-from catalog.models import ClipImport
+from catalog.importing.uploads import begin_import, begin_unpacking, tidy_up, work_apart, work_on
+from catalog.models import ClipImport, ImportState
 
 
 @db_task()
 def advance_import(import_id: int) -> None:
-    work_on(import_id)
+    decodes = ClipImport.objects.filter(pk=import_id, state=ImportState.IMPORTING).exists()
+    (work_apart if decodes else work_on)(import_id)
 
 
 @db_periodic_task(crontab())

@@ -15,6 +15,7 @@ from rest_framework.test import APIClient
 from accounts.models import User
 from accounts.projects import create_project
 from accounts.tokens import create_token
+from catalog.importing.uploads import work_on
 from tests.support.browser import WINDOW, chromium, find_chromium
 from tests.support.site import Site, scratch_database, wait_until
 
@@ -33,6 +34,12 @@ def pytest_runtest_makereport(item):
     if report.skipped and item.config.getoption("--no-skips"):
         report.outcome, report.longrepr = "failed", report.longrepr[-1]
     return report
+
+
+@pytest.fixture(autouse=True)
+def imports_in_this_process(monkeypatch):
+    """Another process could not see the test's database. Those of `site` start theirs as usual."""
+    monkeypatch.setattr("catalog.tasks.work_apart", work_on)
 
 
 @pytest.fixture(scope="session")

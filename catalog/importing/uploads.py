@@ -1,6 +1,7 @@
 """The steps of an import through the browser or the API. A worker does the long ones."""
 
 import logging
+import signal
 import time
 from collections.abc import Mapping
 from datetime import timedelta
@@ -20,11 +21,15 @@ from catalog.importing.plans import Plan, make_plan, pictures_among
 from catalog.importing.running import run_import
 from catalog.importing.staging import StagedFiles, assemble, check_whole, remove_staged, staged_import_ids
 from catalog.models import WORKING, ClipImport, ImportState
+from catalog.processes import start_apart
 
 CHOICES = ("layout", "pattern", "model", "index_base", "samples")
 SILENCE = timedelta(minutes=5)
 KEPT_FOR = timedelta(days=7)
 MAX_RESTARTS = 2
+CRASHED = (
+    "The import crashed, perhaps on a damaged file or for lack of memory. The clips that were saved are safe."
+)
 logger = logging.getLogger(__name__)
 
 
@@ -135,6 +140,16 @@ def work_on(import_id: int) -> None:
             logger.exception("Import %s failed", import_id)
             cause = getattr(error, "strerror", None) or "The server's log has the cause"
             _give_up(upload, f"The import failed. {cause}. The clips that were saved are safe.")
+
+
+def work_apart(import_id: int) -> None:
+    """In a process of its own, so that a decoder that crashes does not take the server with it."""
+    with start_apart("work_on_import", import_id) as child:
+        status = child.wait()
+    # One that was stopped along with the server is left for `tidy_up`.
+    if status not in (0, -signal.SIGINT, -signal.SIGTERM):
+        logger.error("The process of import %s ended with status %s", import_id, status)
+        _give_up(ClipImport(pk=import_id), CRASHED)
 
 
 def discard(upload: ClipImport) -> None:
