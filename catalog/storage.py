@@ -36,12 +36,12 @@ def keep(source: IO[bytes], name: str) -> Path:
     return path
 
 
-def store(content: Path | bytes, suffix: str) -> str:
-    """Keeps the content, and gives the name that it is kept under."""
+def store(content: Path | bytes, suffix: str, folder: str = "") -> str:
+    """Keeps the content, and gives the name that it is kept under. What may be deleted gets a `folder`."""
     with io.BytesIO(content) if isinstance(content, bytes) else content.open("rb") as source:
         digest = hashlib.file_digest(source, "sha256").hexdigest()
         source.seek(0)
-        keep(source, name := f"{digest[:2]}/{digest}{suffix}")
+        keep(source, name := f"{folder or digest[:2]}/{digest}{suffix}")
     return name
 
 

@@ -1,8 +1,6 @@
 """The report as a ZIP file, made in a process of its own so that voting does not wait for it."""
 
-import os
 import subprocess
-import sys
 import tempfile
 import zipfile
 from contextlib import suppress
@@ -16,6 +14,7 @@ from django.utils import timezone
 
 from accounts.errors import UserError
 from accounts.models import Project
+from catalog.processes import start_apart
 from catalog.storage import store
 from ranking.errors import RankingError
 from reports.data import ProjectData
@@ -50,12 +49,8 @@ def run_apart(build_id: int) -> None:
     # Of several workers that were handed this build, only one changes its row.
     if not builds.filter(state=Build.State.WAITING).update(state=Build.State.RUNNING, seen=timezone.now()):
         return
-    command = [sys.executable, "-m", "django", "build_report", str(build_id)]
     threads = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "POLARS_MAX_THREADS"), "1")
-    environment = {**os.environ, **threads, "VIDJURY_HOME": str(settings.HOME)}
-    with subprocess.Popen(
-        command, cwd=Path(__file__).parents[1], env=environment, stdin=subprocess.DEVNULL
-    ) as child:
+    with start_apart("build_report", build_id, **threads) as child:
         while child.poll() is None and builds.filter(state=Build.State.RUNNING).update(seen=timezone.now()):
             with suppress(subprocess.TimeoutExpired):
                 child.wait(HEARTBEAT.seconds)
@@ -86,4 +81,4 @@ def make_zip(build: Build) -> None:
         except (UserError, RankingError) as error:
             row.update(state=Build.State.FAILED, error=str(error))
         else:
-            row.update(state=Build.State.DONE, file=store(path, ".zip"))
+            row.update(state=Build.State.DONE, file=store(path, ".zip", Build.FOLDER))

@@ -50,6 +50,8 @@ class Publication(models.Model):
 class Build(models.Model):
     """A request for the whole report as a ZIP file."""
 
+    FOLDER = "reports"  # Apart from the clips, which are never deleted. Older rows name a file among them.
+
     class State(models.TextChoices):
         WAITING = "waiting"
         RUNNING = "running"

@@ -7,6 +7,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
 from accounts.access import owns, project_view
+from accounts.errors import UserError
 from accounts.models import Project, Role
 from catalog.sending import SentFile
 from catalog.storage import local_path
@@ -23,7 +24,10 @@ from reports.views.controls import item_url, menu
 
 def zip_response(project: Project, report_id: int) -> SentFile:
     done = get_object_or_404(project.report_builds, pk=report_id, state=Build.State.DONE)
-    return SentFile(local_path(done.file), "report.zip")
+    try:
+        return SentFile(local_path(done.file), "report.zip")
+    except FileNotFoundError:
+        raise UserError("This report's file is gone. Build it again.") from None
 
 
 @project_view()

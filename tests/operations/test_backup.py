@@ -1,11 +1,18 @@
+import json
 import sys
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
+from django.conf import settings
 
 from accounts.models import Project
 from annotation.studies import create_study
+from catalog.models import Video
+from catalog.storage import local_path, store
+from reports.builds import make_zip
+from reports.models import Build
 from tests.operations.steps import Annotator, exported, leaderboard, open_study
 from tests.support.catalog import fill_project
 from tests.support.site import Site
@@ -58,7 +65,7 @@ def test_a_damaged_backup_changes_nothing(voted, cli, tmp_path, damage):
     assert Project.objects.count() == 2
 
 
-def test_deleting_a_project_needs_its_name_and_can_be_undone(voted, cli, owner_client, settings):
+def test_deleting_a_project_needs_its_name_and_can_be_undone(voted, cli, owner_client):
     before, path = board(cli), f"/projects/{voted.pk}/settings/delete/"
     assert owner_client.post(path, {"confirm": "yes"}).status_code == 400
     assert owner_client.post(path, {"confirm": "trial"}).status_code == 302
@@ -109,3 +116,36 @@ def test_an_upgrade_backs_up_before_it_migrates(site, tmp_path):
         listed = restored.run("judge", "list").stdout
     assert "pixels" in listed
     assert "second" not in listed
+
+
+def test_a_missing_clip_is_named_and_the_rest_is_still_backed_up(voted, cli, tmp_path):
+    video = Video.objects.earliest("pk")
+    local_path(video.playable).rename(aside := tmp_path / "aside")
+    try:
+        ran = cli("backup", tmp_path / "lab.zip", "--format", "json")
+    finally:
+        aside.rename(Path(settings.MEDIA_ROOT, video.playable))
+    assert (ran.returncode, json.loads(ran.stdout)["missing"]) == (1, [video.playable])
+    assert "is incomplete" in ran.stderr
+    assert video.playable in ran.stderr
+    assert cli("restore", tmp_path / "lab.zip", "--replace").returncode == 0
+
+
+def test_reports_lie_apart_from_clips_and_come_back_with_earlier_ones(voted, cli, api, tmp_path):
+    make_zip(new := Build.objects.create(project=voted, options={}))
+    new.refresh_from_db()
+    assert new.file.startswith("reports/")
+    old = Build.objects.create(project=voted, options={}, state="done", file=store(b"Among clips", ".zip"))
+
+    def download(build):
+        return api.get(f"/api/v1/projects/{voted.pk}/reports/{build.pk}/zip")
+
+    before = [download(build).getvalue() for build in (old, new)]
+    assert cli("backup", tmp_path / "lab.zip").returncode == 0
+    for build in (old, new):
+        local_path(build.file).unlink()
+    assert "Build it again" in download(new).json()["detail"]
+    without = cli("backup", tmp_path / "without.zip")
+    assert (without.returncode, "Reports left out" in without.stderr) == (0, True)
+    cli("restore", tmp_path / "lab.zip", "--replace")
+    assert [download(build).getvalue() for build in (old, new)] == before

@@ -14,6 +14,7 @@ from accounts.errors import UserError
 from accounts.models import Project, User
 from catalog.storage import store
 from judging.models import Judge
+from reports.models import Build
 from vidjury.backup.databases import load_database, upgrade_dump
 from vidjury.backup.writing import DATABASE, FILES, FORMAT, MANIFEST, SECRET, back_up_before
 
@@ -67,7 +68,8 @@ def _unpack(path: Path, folder: Path, progress: Callable[[int, int], None]) -> i
         for done, name in enumerate(names, 1):
             # Stored by content, so an entry's name never decides where anything is written.
             unpacked = Path(archive.extract(name, folder))
-            if FILES + store(unpacked, "".join(PurePosixPath(name).suffixes)) != name:
+            within = Build.FOLDER if name.startswith(f"{FILES}{Build.FOLDER}/") else ""
+            if FILES + store(unpacked, "".join(PurePosixPath(name).suffixes), within) != name:
                 raise zipfile.BadZipFile(f"{name} does not match its digest")
             unpacked.unlink()
             progress(done, len(names))

@@ -3,10 +3,12 @@ from typing import Annotated
 
 import typer
 
+from accounts.errors import UserError
 from vidjury.cli.output import Format, FormatOption, note, print_result, progress
 from vidjury.startup import start
 
 commands = typer.Typer()
+MOST_NAMED = 5
 
 
 @commands.command()
@@ -16,10 +18,17 @@ def backup(file: Path, format: FormatOption = Format.TEXT) -> None:
     from vidjury.backup.writing import back_up
 
     with progress("Backing up") as advance:
-        files = back_up(file, progress=advance)
-    print_result(
-        format, {"file": str(file), "files": files}, f"Wrote the database and {files:,} files to {file}."
-    )
+        written = back_up(file, progress=advance)
+    if written.reports_gone:
+        note(f"Reports left out, since their files are gone: {written.reports_gone:,}. Build them again.")
+    document = {"file": str(file), "files": written.files, "missing": written.missing}
+    print_result(format, document, f"Wrote the database and {written.files:,} files to {file}.")
+    if missing := written.missing:
+        more = f" and {len(missing) - MOST_NAMED:,} more" * (len(missing) > MOST_NAMED)
+        raise UserError(
+            f"{file} is incomplete. The database refers to files that are missing from the storage: "
+            f"{', '.join(missing[:MOST_NAMED])}{more}. Copy them back from `files/` in an earlier backup."
+        )
 
 
 @commands.command()
