@@ -1,7 +1,7 @@
 from datetime import timedelta
 
 import pytest
-from django.db import IntegrityError, transaction
+from django.db import IntegrityError, connection, transaction
 from django.db.models import F
 
 from accounts.errors import UserError
@@ -162,5 +162,6 @@ def test_the_revision_follows_everything_that_changes_results(project, study, vo
 
 def test_a_vote_takes_few_queries(voter, django_assert_max_num_queries):
     voter.vote("left")
-    with django_assert_max_num_queries(7):  # Two of them begin and end the transaction.
+    # Two of them begin and end the transaction. On PostgreSQL, one more holds off changes to the study.
+    with django_assert_max_num_queries(7 + (connection.vendor == "postgresql")):
         voter.vote("left")
