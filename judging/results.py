@@ -59,7 +59,7 @@ def revisions(project: Project) -> dict[int, str]:
 def _stored(project: Project, judge: Judge) -> pl.DataFrame:
     own = {"score": pl.Float64} if judge.gives == Gives.SCORES else {"clip_b": pl.Int64, "winner": pl.String}
     schema = {"id": pl.Int64, "brief": pl.Int64, "clip_a": pl.Int64, "aspect": pl.String, "cost": pl.Float64}
-    schema |= {"wording": pl.Int64} | own
+    schema |= {"wording": pl.Int64, "call": pl.String} | own
     rows = readings_of(judge).filter(project=project).order_by("pk").values_list(*schema)
     chunks = [pl.DataFrame(schema=schema)]
     with connection.cursor() as cursor:  # Twice as fast as the ORM's own iterator.
@@ -113,7 +113,8 @@ def judge_results(project: Project, judge: Judge) -> tuple[pl.DataFrame, Tally]:
         everything = readings(project, judge)
         frame = everything.filter(~pl.col("outdated"))
         outdated = len(everything) - len(frame)
-        cost = None if frame["cost"].has_nulls() else float(frame["cost"].sum())
+        paid = frame.unique("call", keep="last", maintain_order=True)["cost"]  # Identical clips share a call.
+        cost = None if paid.has_nulls() else float(paid.sum())
         names = {"model": "model_a", "clip": "name_a"} if scores else {"clip_a": "name_a", "clip_b": "name_b"}
         frame = frame.with_columns(
             **names, phase=pl.lit("efficient" if _is_thin(project, judge, frame) else "")

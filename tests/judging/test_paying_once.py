@@ -6,6 +6,7 @@ from django.db import connection
 from catalog.clips import add_clip, open_model
 from judging.ledger.session import drive
 from judging.models import Attempt, Holder
+from judging.results import tally
 from judging.runs import start_judging
 from judging.trial import try_judge
 from tests.judging.helpers import judge_at, plan, repeats, run, verdicts
@@ -52,8 +53,9 @@ def test_two_models_with_the_same_clip_are_asked_about_once(project, server):
     project.tasks.get().clips.filter(model=filled.models[2]).update(video=filled.clips[0].video)
     judge = judge_at(server)
     assert plan(project, judge).calls == 3
-    run(project, judge)
+    spent = run(project, judge).spent
     assert (len(server.calls), len(verdicts(project, judge))) == (3, 6)
+    assert tally(project, judge).cost == pytest.approx(spent)
 
 
 def test_the_list_of_calls_gives_a_shared_call_its_cost_once(project, server, api, owner_client):

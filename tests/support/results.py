@@ -57,6 +57,7 @@ class Scene:
         )
         task, a, b = np.nonzero(np.tile(~np.eye(len(self.models), dtype=bool), (len(self.tasks), 1, 1)))
         outcome, cost = self.world.judges.answer(index, task, a, b, self.rng), 0.02 / 1.5**index
+        costs = (cost * np.bincount(outcome, minlength=len(REPLIES))).tolist()  # Of each shared call.
         columns = (task, self.clips[task, a], self.clips[task, b], outcome)
         rows = [
             (
@@ -67,7 +68,7 @@ class Scene:
                 first,
                 second,
                 WINNERS[won],
-                cost,
+                costs[won],
                 "",
             )
             for t, first, second, won in zip(*(column.tolist() for column in columns), strict=True)
