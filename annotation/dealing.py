@@ -32,27 +32,27 @@ class Shared:
     table: Table | None = None
     newest_hand: int = 0
     latest_dealt: datetime = NEVER
-    excluded: frozenset[int] = frozenset()
+    counted: frozenset[int] = frozenset()
     revision: object = None
 
     def current(self, people: Mapping[int, bool]) -> Table:
         """`people` says who is excluded. A stop always rests on all the votes that stand now."""
-        study, excluded = self.layout.plan.study, frozenset(pk for pk, out in people.items() if out)
-        if self.table and excluded == self.excluded:
+        study, counted = self.layout.plan.study, frozenset(pk for pk, out in people.items() if not out)
+        if self.table and counted == self.counted:
             new_or_renewed = Q(pk__gt=self.newest_hand) | Q(created__gt=self.latest_dealt)
             for row in study.hands.filter(new_or_renewed).order_by("pk"):
                 if self.table.stale:
                     break
-                self.table.expect(self.layout.hand(row.lineup_id, row.pairs))
+                self.table.expect(row.annotator_id, self.layout.hand(row.lineup_id, row.pairs))
                 self.note(row)
             if not self.table.stale and not (
                 self.table.stop and self.revision != _revision(self.layout.plan)
             ):
                 return self.table
-        self.excluded, self.revision = excluded, _revision(self.layout.plan)
+        self.counted, self.revision = counted, _revision(self.layout.plan)
         last = study.hands.aggregate(newest=Max("pk", default=0), latest=Max("created"))
         self.newest_hand, self.latest_dealt = last["newest"], last["latest"] or NEVER
-        self.table = read_table(self.layout, _fresh_hands(study).order_by("pk"))
+        self.table = read_table(self.layout, len(counted), _fresh_hands(study).order_by("pk"))
         return self.table
 
     def note(self, row: Hand) -> None:
@@ -74,25 +74,25 @@ def _revision(plan: Plan) -> object:
     return steering_votes(plan).aggregate(Count("pk"), Max("pk")), hands
 
 
-def read_table(layout: Layout, hands: Iterable[Hand] = ()) -> Table:
+def read_table(layout: Layout, annotators: int, hands: Iterable[Hand] = ()) -> Table:
     study = layout.plan.study
-    return Table(layout.field, layout.goal, study.vote_budget, study.seed, *_read(layout, hands))
+    return Table(layout.field, layout.goal, study.vote_budget, study.seed, annotators, *_read(layout, hands))
 
 
-def _read(layout: Layout, hands: Iterable[Hand]) -> tuple[Record, list[design.Hand]]:
+def _read(layout: Layout, hands: Iterable[Hand]) -> tuple[Record, list[tuple[int, design.Hand]]]:
     """The votes that the leaderboard counts, and what is still to come of these hands."""
     columns = "annotator", "lineup", "left_clip", "right_clip", "vote__choice"
     votes = list(steering_votes(layout.plan).values_list(*columns))
     rows = [
-        (0, *place, OUTCOMES.get(choice, Outcome.UNANSWERED))
-        for _, lineup, left, right, choice in votes
+        (who, *place, OUTCOMES.get(choice, Outcome.UNANSWERED))
+        for who, lineup, left, right, choice in votes
         if (place := layout.pair(lineup, left, right))
     ]
     answered, out = {vote[:4] for vote in votes}, []
     for hand in hands:
         who, lineup = hand.annotator_id, hand.lineup_id
         waiting = [p for p in hand.pairs if (who, lineup, *p) not in answered and layout.offers(lineup, *p)]
-        out += [layout.hand(lineup, waiting)] if waiting else []
+        out += [(who, layout.hand(lineup, waiting))] if waiting else []
     return Record.of(rows), out
 
 
@@ -106,7 +106,7 @@ def deal(plan: Plan, annotator: Annotator, asked: Mask, barred: Mask, sides: int
     _wait_for_dealers(plan)
     shared, people = shared_of(plan), list(plan.study.annotators.values_list("pk", "excluded", "revoked"))
     table, layout = shared.current({pk: excluded for pk, excluded, _ in people}), shared.layout
-    if not (hand := table.deal(asked, barred)):
+    if not (hand := table.deal(annotator.pk, asked, barred)):
         return None
     swaps = np.random.default_rng([sides, shared.newest_hand]).random(len(hand.pairs)) < 0.5
     pairs = [pair[::-1] if swap else pair for pair, swap in zip(hand.pairs, swaps, strict=True)]
@@ -129,7 +129,7 @@ def renew(plan: Plan, hands: Sequence[Hand], waiting: Sequence[Question]) -> lis
     _wait_for_dealers(plan)
     others = _fresh_hands(plan.study).exclude(pk__in=[hand.pk for hand in hands])
     votes, out = _read(shared_of(plan).layout, others)
-    taken = int((votes.outcome != Outcome.UNANSWERED).sum()) + sum(len(hand.pairs) for hand in out)
+    taken = int((votes.outcome != Outcome.UNANSWERED).sum()) + sum(len(hand.pairs) for _, hand in out)
     room = max((plan.study.vote_budget or 0) - taken, 0)
     lost = {(q.lineup_id, q.left_clip_id, q.right_clip_id) for q in waiting[room:]}
     renewed = [copy(hand) for hand in hands]  # The seat in memory must outlast a failed transaction.

@@ -29,16 +29,17 @@ class Nearness:
 def nearness(study: Study) -> Nearness | None:
     if study.protocol != Protocol.EFFICIENT or not (plan := plan_of(study.pk, study.stamp)).live:
         return None
-    return _nearness(plan, revisions(study.project)[study.pk])
+    return _nearness(
+        plan, study.annotators.filter(excluded=False).count(), revisions(study.project)[study.pk]
+    )
 
 
 @lru_cache(maxsize=16)
-def _nearness(plan: Plan, revision: str) -> Nearness | None:
+def _nearness(plan: Plan, people: int, revision: str) -> Nearness | None:
     if not (layout := Layout(plan)).field.entered.any():
         return None
-    table = read_table(layout)
+    table = read_table(layout, people)
     precision, capacity = table.dealer.precision, int(table.dealer.field.pairs.sum())
-    people = plan.study.annotators.filter(excluded=False).count()
     stop = table.stop or (Stop.EXHAUSTED if table.votes >= capacity * people > 0 else None)
     needed = min(table.votes_needed, capacity * people or table.votes_needed)
     return Nearness(table.votes, needed, precision.reached if precision else None, stop)

@@ -24,6 +24,7 @@ class Block:
     judged: Floats  # |P| of each cell.
     # One entry for each pair. A cell's parameters are its models' skills, then log η.
     starts: Ints  # The first pair of each cell.
+    rows: Ints  # In the tally.
     slot: Ints
     low: Ints  # Positions in the flattened (cells, size + 1) parameters.
     high: Ints
@@ -58,7 +59,8 @@ def make_blocks(tally: Tally) -> list[Block]:
         judged = np.add.reduceat(tally.judged[rows], starts)
         places = np.column_stack([models, np.full(len(cells), tally.n_models)])
         positions = a, b, a * width + high[rows], b * width + low[rows]
-        return Block(cells, places, judged, starts, slot, *positions, total[rows], margin[rows], ties[rows])
+        counted = total[rows], margin[rows], ties[rows]
+        return Block(cells, places, judged, starts, rows, slot, *positions, *counted)
 
     blocks = []
     for size in np.flatnonzero(np.bincount(sizes[sizes > 0])).tolist():

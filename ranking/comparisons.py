@@ -57,7 +57,7 @@ class Comparisons:
     second_clip: Ints
     cold_start: Mask
     both_orders: bool = False
-    thin: bool = False  # Spread thinly over tasks by design, which calls for `ranking.propagation`.
+    thin: bool = False  # Spread thinly over tasks by design, which calls for `ranking.thin`.
 
     def __len__(self) -> int:
         return len(self.outcome)

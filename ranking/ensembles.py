@@ -79,10 +79,7 @@ class Jury:
         if joined is None:  # The others' rows stay as unanswered, so that the models keep their numbers.
             outcome = np.where(is_member[verdicts.rater], verdicts.outcome, Outcome.UNANSWERED)
             return gather(replace(verdicts, outcome=outcome), self.method)
-        kept = is_member[verdicts.rater[joined.row]]
-        joined = replace(
-            joined, row=joined.row[kept], unit=joined.unit[kept], confident=joined.confident[kept]
-        )
+        joined = joined.take(is_member[verdicts.rater[joined.row]])
         tally = tally_verdicts(as_read_by(verdicts, self.method), self._oriented, joined)
         return Evidence(self.method, tally, np.arange(tally.n_cells), tally.n_cells)
 

@@ -5,6 +5,7 @@ from ranking.errors import RankingError
 
 MAX_MODELS = 1_000
 MAX_TASK_ENTRIES = 60_000_000  # The sum over tasks of (models + 1)²: 200 models on 1,400 tasks.
+MAX_THIN_ENTRIES = 10_000_000  # Tasks × models²: twice what an efficient design takes.
 
 
 def check_models(comparisons: Comparisons) -> None:
@@ -20,4 +21,12 @@ def check_task_sizes(places: list[Ints]) -> None:
         raise RankingError(
             "Too many tasks hold too many models for one fit: the limit is about 200 models on each of "
             "1,400 tasks. Rank fewer of either, or use the method `raven`."
+        )
+
+
+def check_thin_size(tasks: int, models: int) -> None:
+    if tasks * models**2 > MAX_THIN_ENTRIES:
+        raise RankingError(
+            f"Votes of an efficient design are fitted on at most {MAX_THIN_ENTRIES // models**2:,} tasks of "
+            f"{models:,} models, and these name {tasks:,}. Rank fewer of either."
         )

@@ -35,6 +35,11 @@ def bootstrap_scores(evidence: Evidence) -> Floats:
             "The pair bootstrap would break up the annotators' own fits, so `consensus` cannot use it. "
             "Use the default intervals, or another method."
         )
+    if evidence.tally.raters:
+        raise RankingError(
+            "The pair bootstrap would part adaptively chosen pairs from the answers that chose them. "
+            "Use the default intervals, or another method."
+        )
     rounds = list(draw_rounds(evidence.tally))
     if evidence.method in (Method.POOLED, Method.FLAT):
         return np.array([replace(evidence, tally=tally).fit().scores for tally in rounds])

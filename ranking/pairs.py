@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ranking.comparisons import Comparisons, Floats, Ints, Mask, Outcome
 from ranking.keys import group_rows
@@ -54,6 +55,13 @@ class Verdicts:
     unit: Ints
     confident: Floats  # (entries, 3): 1 on the outcome that both orders gave, if they gave the same.
     lone: int  # Answers left out for want of one in the other order.
+    # For a thin design, (entries, 4): how many of the two orders gave each outcome, and then by how many
+    # the video shown first won more than the second.
+    answers: Floats | None
+
+    def take(self, kept: Mask) -> "Verdicts":
+        answers = None if self.answers is None else self.answers[kept]
+        return Verdicts(self.row[kept], self.unit[kept], self.confident[kept], self.lone, answers)
 
 
 def join_orders(comparisons: Comparisons, oriented: Oriented) -> Verdicts:
@@ -72,4 +80,10 @@ def join_orders(comparisons: Comparisons, oriented: Oriented) -> Verdicts:
     for outcome, count in enumerate(counts):
         confident[:, outcome] = count[0::2][whole] / forward[whole] * count[1::2][whole] / backward[whole]
     lone = int(answers.sum() - forward[whole].sum() - backward[whole].sum())
-    return Verdicts(row[whole], unit[row[whole]], confident, lone)
+    each = _each_order(np.stack(counts, axis=1).reshape(-1, 2, 3)[whole]) if comparisons.thin else None
+    return Verdicts(row[whole], unit[row[whole]], confident, lone, each)
+
+
+def _each_order(counts: NDArray[np.int32]) -> Floats:
+    forward, backward = (counts / counts.sum(axis=2, keepdims=True)).transpose(1, 0, 2)
+    return np.column_stack([forward + backward, (forward - backward) @ [1, -1, 0]])

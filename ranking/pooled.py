@@ -9,9 +9,10 @@ from ranking.blocks import Block, make_blocks
 from ranking.comparisons import Floats
 from ranking.hierarchy import PRIOR_SD, Mode, Point, Reduced, find_mode
 from ranking.limits import check_task_sizes
-from ranking.propagation import propagate
 from ranking.tally import Tally
-from ranking.task_variance import TOLERANCE, estimate_variances
+from ranking.task_variance import TOLERANCE, estimate_variances, first_guess
+from ranking.thin.propagation import Posterior, propagate
+from ranking.thin.scale import on_complete_scale
 from ranking.uncertainty import MIN_TASKS, TaskSampling, Uncertainty, gap_errors
 
 PRIOR_SHARE = 0.05  # A gap with more of its variance from the prior than this is not bounded by the votes.
@@ -25,7 +26,7 @@ class PooledFit:
     judges_per_pair: float
     blocks: list[Block]
     mode: Mode
-    scale_error: Floats | None = None  # How far the scores move with one standard error of `task_sd`.
+    scale_errors: Floats | None = None  # Rows: how far the scores move with a standard error of a variance.
 
     @property
     def scores(self) -> Floats:
@@ -84,7 +85,7 @@ class PooledFit:
     def uncertainty(self) -> Uncertainty:
         posterior, size = self.mode.covariance, len(self.mode.covariance)
         between_tasks = posterior @ self.mode.task_spread(self.mode.point.variances) @ posterior
-        scale = 0.0 if self.scale_error is None else np.outer(self.scale_error, self.scale_error)
+        scale = 0.0 if self.scale_errors is None else self.scale_errors.T @ self.scale_errors
         votes = _centred(posterior - between_tasks) + scale
         prior = _centred(posterior @ posterior) / PRIOR_SD**2
         unbounded = gap_errors(prior) ** 2 > PRIOR_SHARE * gap_errors(self.covariance) ** 2
@@ -100,6 +101,9 @@ class PooledFit:
         sandwich = _centred(posterior @ spread @ posterior) + scale
         # The likelihood takes a mean over judges for one vote, which overstates the least it can vary.
         floor = prior + (votes - prior) / self.judges_per_pair
+        if self.scale_errors is not None:
+            # Answers chose the pairs and the stop, and only the posterior is sure to be indifferent to that.
+            floor = self.covariance + scale
         sampling = TaskSampling(sandwich, effective_tasks - 1, self.covariance)
         return Uncertainty(floor, sampling, unbounded * self._wins(by_task=True))
 
@@ -133,15 +137,14 @@ class PooledFit:
 
 def fit_pooled(tally: Tally, *, task_sd: float | None = None) -> PooledFit:
     """The hierarchical fit. With `task_sd` given, all tasks share one η; 0 gives `flat`."""
+    if task_sd is None and tally.raters and tally.total.any():
+        return fit_thin(tally, propagate(tally))
+    tally = tally.without_raters()
     tally = tally.select(tally.total > 0)
-    blocks = make_blocks(tally)
+    blocks, shared = make_blocks(tally), first_guess(tally)
     check_task_sizes([block.places for block in blocks])
     if task_sd is None and sum(len(block.cells) for block in blocks) == 1:
         task_sd = 0.0  # One task cannot tell a level from a deviation.
-    shared, ties = np.zeros(tally.n_models + 1), tally.weights[:, 2].sum()
-    shared[-1] = math.log((2 * ties + 0.5) / (tally.total.sum() - ties + 0.5))
-    if task_sd is None and tally.thin and blocks:
-        return PooledFit(tally.n_cells, tally.judges_per_pair, blocks, *propagate(blocks, shared))
     if task_sd is None:
         mode = estimate_variances(blocks, shared)
     else:
@@ -149,6 +152,11 @@ def fit_pooled(tally: Tally, *, task_sd: float | None = None) -> PooledFit:
         pulls = [np.zeros(block.places.shape) for block in blocks]
         mode = find_mode(blocks, Point(shared, variances, pulls), TOLERANCE)
     return PooledFit(tally.n_cells, tally.judges_per_pair, blocks, mode)
+
+
+def fit_thin(tally: Tally, posterior: Posterior) -> PooledFit:
+    blocks = make_blocks(tally.without_raters())
+    return PooledFit(tally.n_cells, 1.0, blocks, *on_complete_scale(posterior, blocks))
 
 
 def _centred(covariance: Floats) -> Floats:

@@ -21,6 +21,18 @@ class Trust(Enum):
 
 
 @dataclass(frozen=True)
+class Raters:
+    """Who gave each row of a tally, and what they answered."""
+
+    rater: Ints
+    answers: Floats  # As in `Verdicts`. Single votes have 0 in the last column.
+    both_orders: bool
+
+    def take(self, rows: Mask | Ints) -> "Raters":
+        return Raters(self.rater[rows], self.answers[rows], self.both_orders)
+
+
+@dataclass(frozen=True)
 class Tally:
     """One row for each cell and pair of models, sorted by cell. A cell is usually a task."""
 
@@ -33,7 +45,7 @@ class Tally:
     judged: Floats  # The row's part of |P|: its plain votes, or its judged pairs with λ = 0 included.
     lone_verdicts: int = 0  # Answers left out for want of one in the other order.
     judges_per_pair: float = 1.0  # Each unit of weight is a mean over this many answers.
-    thin: bool = False  # As in `Comparisons`.
+    raters: Raters | None = None  # A thin design keeps each rater's rows apart.
 
     @property
     def total(self) -> Floats:
@@ -42,7 +54,8 @@ class Tally:
     def select(self, rows: Mask | Ints) -> "Tally":
         if rows.dtype == bool and rows.all():
             return self
-        return replace(self, **{name: getattr(self, name)[rows] for name in COLUMNS})
+        columns = {name: getattr(self, name)[rows] for name in COLUMNS}
+        return replace(self, **columns, raters=self.raters and self.raters.take(rows))
 
     def among(self, models: Ints) -> "Tally":
         """The pairs within these models, given in ascending order, which are numbered afresh."""
@@ -58,48 +71,66 @@ class Tally:
         number, row = group_rows(cell, self.low, self.high)
         weights = sum_by(number, self.weights, len(row))
         judged = np.bincount(number, self.judged, len(row)).astype(np.float64)
-        low, high = self.low[row], self.high[row]
-        return replace(
-            self, n_cells=n_cells, cell=cell[row], low=low, high=high, weights=weights, judged=judged
-        )
+        columns = cell[row], self.low[row], self.high[row], weights, judged
+        return Tally(n_cells, self.n_models, *columns, self.lone_verdicts, self.judges_per_pair)
+
+    def without_raters(self) -> "Tally":
+        return self.merged(self.cell, self.n_cells) if self.raters else self
 
 
 def tally_by_task(comparisons: Comparisons, trust: Trust = Trust.SCALED) -> Tally:
     oriented = orient(comparisons)
     if comparisons.both_orders:
         return tally_verdicts(comparisons, oriented, join_orders(comparisons, oriented), trust)
-    number, row = group_rows(comparisons.task, oriented.low, oriented.high)
+    rater = [comparisons.rater] * comparisons.thin
+    number, row = group_rows(comparisons.task, *rater, oriented.low, oriented.high)
     counts = count_by(number, oriented.outcome, len(row), len(Outcome))
     weights = counts[:, :3].copy()
     weights[:, Outcome.TIE] += counts[:, Outcome.BOTH_GOOD] + counts[:, Outcome.BOTH_BAD]
-    return _tally_of(comparisons, oriented, row, weights, weights @ np.ones(3))
+    answers = np.pad(weights, [(0, 0), (0, 1)]) if comparisons.thin else None
+    return _tally_of(comparisons, oriented, row, weights, weights @ np.ones(3), answers)
 
 
 def tally_verdicts(
     comparisons: Comparisons, oriented: Oriented, verdicts: Verdicts, trust: Trust = Trust.SCALED
 ) -> Tally:
     """The tally of these verdicts, which may be those of only some of the judges."""
+    if comparisons.thin and verdicts.answers is not None:
+        return _tally_by_judge(comparisons, oriented, verdicts, verdicts.answers)
     unit, entry = group_rows(verdicts.unit)
     confident = sum_by(unit, verdicts.confident, len(entry)) / np.bincount(unit)[:, None]
     weights, judged = _weigh(confident, trust)
     judges = len(unit) / len(entry) if len(entry) else 1.0
-    if comparisons.thin:
-        # A mean over three judges is softer than one judge's verdict. Where pairs differ in their judges,
-        # only a count of confident verdicts keeps them all on one scale.
-        judged, judges = np.bincount(unit).astype(np.float64), 1.0
-        weights = confident * judged[:, None]
     units = _tally_of(comparisons, oriented, verdicts.row[entry], weights, judged)
     return replace(
         units.merged(units.cell, units.n_cells), lone_verdicts=verdicts.lone, judges_per_pair=judges
     )
 
 
+def _tally_by_judge(
+    comparisons: Comparisons, oriented: Oriented, verdicts: Verdicts, answers: Floats
+) -> Tally:
+    """The weights count confident verdicts, so that only those link models."""
+    keys = comparisons.task, comparisons.rater, oriented.low, oriented.high
+    number, entry = group_rows(*(key[verdicts.row] for key in keys))
+    weights, answers = (sum_by(number, values, len(entry)) for values in (verdicts.confident, answers))
+    judged = np.bincount(number).astype(np.float64)
+    tally = _tally_of(comparisons, oriented, verdicts.row[entry], weights, judged, answers)
+    return replace(tally, lone_verdicts=verdicts.lone)
+
+
 def _tally_of(
-    comparisons: Comparisons, oriented: Oriented, row: Ints, weights: Floats, judged: Floats
+    comparisons: Comparisons,
+    oriented: Oriented,
+    row: Ints,
+    weights: Floats,
+    judged: Floats,
+    answers: Floats | None = None,
 ) -> Tally:
     pairs = comparisons.task[row], oriented.low[row], oriented.high[row]
     sizes = len(comparisons.tasks), len(comparisons.models)
-    return Tally(*sizes, *pairs, weights, judged, thin=comparisons.thin).select(judged > 0)
+    raters = None if answers is None else Raters(comparisons.rater[row], answers, comparisons.both_orders)
+    return Tally(*sizes, *pairs, weights, judged, raters=raters).select(judged > 0)
 
 
 def _weigh(confident: Floats, trust: Trust) -> tuple[Floats, Floats]:

@@ -7,8 +7,6 @@ keeps it off zero.
 """
 
 import math
-from collections.abc import Callable
-from functools import partial
 
 import numpy as np
 
@@ -16,33 +14,38 @@ from ranking.blocks import Block
 from ranking.comparisons import Floats, Mask
 from ranking.errors import RankingError
 from ranking.hierarchy import Mode, Point, find_mode
+from ranking.tally import Tally
 
 MAX_SD = 5.0  # About 870 Elo. Votes that never contradict each other would drive it without end.
 TOLERANCE = 1e-4
 TIE_TOLERANCE = 0.05  # The scores hardly depend on the variance of log η.
 MAX_JUMP = 2.0
 MAX_ITERATIONS = 100
-Solver = Callable[[Point, float], Mode]  # From a starting point, to a tolerance.
+
+
+def first_guess(tally: Tally) -> Floats:
+    """Equal levels, and the log η that then gives as many ties as there are."""
+    ties = tally.weights[:, 2].sum()
+    return np.append(np.zeros(tally.n_models), math.log((2 * ties + 0.5) / (tally.total.sum() - ties + 0.5)))
 
 
 def estimate_variances(blocks: list[Block], shared: Floats) -> Mode:
     """The mode at the estimated variances: first of log η, at a skill variance of 1, and then of skill."""
     skills = np.arange(len(shared)) < len(shared) - 1
     start = Point(shared, np.where(skills, 1.0, 0.1), [np.zeros(block.places.shape) for block in blocks])
-    solve = partial(find_mode, blocks)
-    ties = estimate_variance(solve, start, ~skills, TIE_TOLERANCE)
-    return estimate_variance(solve, ties.point, skills, TOLERANCE)
+    ties = _estimate(blocks, start, ~skills, TIE_TOLERANCE)
+    return _estimate(blocks, ties.point, skills, TOLERANCE)
 
 
-def estimate_variance(solve: Solver, point: Point, which: Mask, tolerance: float) -> Mode:
+def _estimate(blocks: list[Block], point: Point, which: Mask, tolerance: float) -> Mode:
     """Secant steps in the log of one variance, kept inside the interval known to hold the root."""
     at, low, high = math.log(point.variances[which][0]), -math.inf, math.inf
     jump, slope, previous = 1.0, -1.0, None
     for _ in range(MAX_ITERATIONS):
         # Far from the root, a rough mode tells the way well enough.
         precision = min(max(abs(jump * slope) / 10, tolerance), 0.1)
-        mode = solve(point, precision)
-        excess = math.log(np.divide(*deviation_sizes(mode, which)))
+        mode = find_mode(blocks, point, precision)
+        excess = math.log(np.divide(*_deviation_sizes(mode, which)))
         if previous is not None and abs(jump) > tolerance:
             slope = min((excess - previous) / jump, slope / 10)
         if abs(excess) > precision:
@@ -57,7 +60,7 @@ def estimate_variance(solve: Solver, point: Point, which: Mask, tolerance: float
     raise RankingError("The variance between tasks did not converge.")
 
 
-def deviation_sizes(mode: Mode, which: Mask) -> tuple[float, float]:
+def _deviation_sizes(mode: Mode, which: Mask) -> tuple[float, float]:
     """The deviations' squared size, and what their variance leads one to expect: equal at the estimate."""
     variances = mode.point.variances * which
     size, effective = 0.0, -np.vdot(mode.covariance, mode.task_spread(variances))

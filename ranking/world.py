@@ -33,16 +33,17 @@ class Panel:
     names: tuple[str, ...]
     views: Floats  # (raters, tasks, models)
     sharpness: float
-    tie_weight: float
-    first_bonus: float
+    tie_weight: float | Floats  # For all raters, or for each.
+    first_bonus: float | Floats
 
     def answer(
         self, rater: ArrayLike, task: ArrayLike, first: ArrayLike, second: ArrayLike, rng: np.random.Generator
     ) -> Ints:
         """`Outcome` values for indices that broadcast together. Single indices give a single value."""
         rater, task, first, second = (np.asarray(index) for index in (rater, task, first, second))
-        gap = self.views[rater, task, first] + self.first_bonus - self.views[rater, task, second]
-        chances = outcome_probabilities(self.sharpness * gap, self.tie_weight)
+        tie_weight, bonus = (np.take(x, rater, mode="clip") for x in (self.tie_weight, self.first_bonus))
+        gap = self.views[rater, task, first] + bonus - self.views[rater, task, second]
+        chances = outcome_probabilities(self.sharpness * gap, tie_weight)
         draw = rng.random(np.shape(gap))
         return (draw > chances[..., 0]).astype(np.int64) + (draw > 1 - chances[..., 2])
 

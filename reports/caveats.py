@@ -39,8 +39,7 @@ def judge_notes(data: ProjectData, judges: Sequence[Judge]) -> list[str]:
     if names := [judge.name for judge in judges if getattr(data.of_judge(judge).answers, "thin", False)]:
         notes.append(
             f"Adaptive: {listed(names)} saw mostly close pairs, so confident shares and pair accuracy "
-            "are lower than after a full run. Only confident verdicts count, so Elo gaps are several times "
-            "as wide."
+            "are lower than after a full run. The scores estimate a full run's."
         )
     tallies = {judge: data.of_judge(judge).tally for judge in judges}
     if outdated := sum(tally.outdated for tally in tallies.values()):

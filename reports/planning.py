@@ -4,7 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import asdict, replace
 
 from ranking.design.anchors import TIERS
-from ranking.design.planner import Curve, Point, Spreads, forecast
+from ranking.design.planner import Curve, Point, forecast
+from ranking.design.rehearsal import Spreads
 from ranking.design.scenario import Scenario
 from ranking.elo import ELO_PER_UNIT
 from ranking.phrases import counted
@@ -35,6 +36,8 @@ def plan_document(scenario: Scenario, pilot: Spreads | None = None) -> Document:
     spending = {"Calls": lambda n: n, "Dollars": lambda n: n * s.call_price}
     anchors = 2 * s.judges * s.tasks * min(TIERS, s.models)
     source = "the pilot's votes" if pilot else "the reference world, for want of a pilot"
+    sds = spreads.level_sd, spreads.task_sd, spreads.annotator_sd
+    level, task, view = (round(ELO_PER_UNIT * sd) for sd in sds)
     return Document(
         "Planner",
         Options(),
@@ -54,9 +57,9 @@ def plan_document(scenario: Scenario, pilot: Spreads | None = None) -> Document:
             Table("curves", "Every point of the curves:", COLUMNS, every_point, download_only=True),
         ],
         notes=[
-            f"Simulated: these are forecasts. Models differ by {ELO_PER_UNIT * spreads.level_sd:.0f} Elo, "
-            f"and each varies between tasks by {ELO_PER_UNIT * spreads.task_sd:.0f} (standard deviations), "
-            f"as in {source}."
+            f"Simulated: these are forecasts. To one annotator, models differ by {level} Elo, each varies "
+            f"between tasks by {task}, and their own view of a clip differs from the others' by {view} "
+            f"(standard deviations), as in {source}."
         ],
         data={"scenario": asdict(s), "spreads": asdict(spreads)},
     )
@@ -74,7 +77,7 @@ _SHAPE = "raven and all-pairs finish one task after another. efficient spreads i
 
 def _caption(s: Scenario, *, judges: bool) -> str:
     if judges:
-        return f"At ${s.call_price:g} a call. On people's Elo scale, for judges that agree with people."
+        return f"At ${s.call_price:g} a call. ± Elo is on the judges' own, narrower scale."
     return (
         f"At {s.seconds:g} s a vote and ${s.hourly_rate:g} an hour. ± Elo is how far the 95% intervals reach."
     )

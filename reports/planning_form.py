@@ -40,7 +40,7 @@ class PlannerForm(forms.Form):
         self.fields["pilot"] = pilot
 
     def document(self) -> Document:
-        from ranking.design.planner import spreads_of  # SciPy is slow to import.
+        from ranking.design.rehearsal import spreads_of  # SciPy is slow to import.
         from reports.planning import plan_document
 
         for name, errors in self.errors.items():

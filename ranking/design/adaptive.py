@@ -9,9 +9,10 @@ from ranking.comparisons import Floats
 from ranking.design.dealer import Dealer
 from ranking.design.field import Field, Hand
 from ranking.design.goal import Aim, Goal
+from ranking.design.precision import Precision
 from ranking.design.record import Record
 from ranking.design.shares import judge_shares
-from ranking.design.stopping import Precision, Stop, answers_needed, stop_for
+from ranking.design.stopping import Stop, answers_needed, stop_for
 
 FIRST_PER_MODEL = 50  # Times that each model is compared in the smallest round.
 GROWTH = 0.25
@@ -34,7 +35,7 @@ def next_round(
 
     A round ends with the pair that passes the budget, which is for the caller to enforce.
     """
-    dealer = Dealer(field, goal, verdicts.tally(field, both_orders=True), seed)
+    dealer = Dealer(field, goal, verdicts.tally(field, both_orders=True), len(costs), seed)
     hands: list[list[Hand]] = [[] for _ in costs]
     if stop := stop_for(dealer.precision, goal):
         return Round(hands, stop, dealer.precision)
@@ -53,7 +54,7 @@ def next_round(
     while left > 0 and budget_left >= 0 and np.isfinite(dealt).any():
         judge = int(np.argmin((dealt + 1) / shares))
         affordable = budget_left / costs[judge] + 1 if costs[judge] else left
-        if not (hand := dealer.deal(asked[judge], welcome, int(min(left, affordable)))):
+        if not (hand := dealer.deal(judge, welcome * ~asked[judge], int(min(left, affordable)))):
             dealt[judge] = np.inf
             continue
         hands[judge].append(hand)

@@ -1,7 +1,7 @@
-"""The pooled fit's posterior as a normal distribution, and what one more comparison would take off it.
+"""The thin posterior as a normal distribution, and what one more comparison would take off it.
 
-Given the levels, tasks are independent: a task's skills are `follows` × the levels, plus a part of its
-own. So a comparison updates two small matrices, whatever the number of tasks.
+Given the levels, tasks are independent, and given a task's skills, so are its raters' views. So a hand
+updates a few small matrices, whatever the number of tasks and raters.
 """
 
 from dataclasses import dataclass
@@ -9,61 +9,105 @@ from dataclasses import dataclass
 import numpy as np
 
 from ranking.comparisons import Floats, Ints
-from ranking.pooled import PooledFit
+from ranking.round_robin import Pair
+from ranking.tally import Tally
+from ranking.thin.propagation import Posterior
+from ranking.thin.sites import expected_precision
 
 
 @dataclass(frozen=True)
+class Outlook:
+    """What one rater is thought to see. Each array starts with the axes of the tasks asked for."""
+
+    skills: Floats  # The means, for all raters.
+    skill_covariance: Floats
+    views: Floats
+    view_covariance: Floats
+    with_skills: Floats  # (views, skills): their covariance.
+    with_levels: Floats
+
+
 class Belief:
-    """`expect` narrows the covariances in place. The means wait for the next fit."""
+    """`expect` narrows the covariances. The means wait for the next fit."""
 
-    levels: Floats
-    covariance: Floats  # Of the levels.
-    means: Floats  # (tasks, models)
-    own: Floats  # (tasks, models, models): the skills' covariance, were the levels known.
-    follows: Floats  # (tasks, skills, levels)
-    tie_weight: float
+    def __init__(self, tally: Tally, posterior: Posterior) -> None:
+        found = posterior.solution
+        self.posterior, self.levels, self.covariance = posterior, found.levels, found.covariance
+        _, self._task_variance, self._view_variance = found.variances
+        self._skills = found.levels + self._task_variance * found.pulls
+        self._evidence, self._follows = found.evidence.copy(), found.follows.copy()
+        self._information, self._eye = np.linalg.inv(found.covariance), np.eye(tally.n_models)
+        # For each answer: task, low, high, precision, and how far the rater's two views are from the skills.
+        columns = (
+            tally.cell,
+            tally.low,
+            tally.high,
+            posterior.precision,
+            *self._view_variance * found.view_pulls,
+        )
+        self._fitted, self._rows = np.column_stack(columns), dict[int, Floats]()
 
-    def skill_covariance(self, tasks: Ints | int | slice) -> Floats:
-        follows = self.follows[tasks]
-        return self.own[tasks] + follows @ self.covariance @ follows.mT
+    def outlook(self, rater: int, tasks: Ints | int) -> Outlook:
+        (own, offsets), follows = self._sheets(rater, tasks), self._follows[tasks]
+        with_levels = follows @ self.covariance
+        skill_covariance = self._task_variance * follows + with_levels @ follows
+        view_follows = np.linalg.inv(self._eye + self._view_variance * own)
+        with_skills, skills = view_follows @ skill_covariance, self._skills[tasks]
+        view_covariance = self._view_variance * view_follows + with_skills @ view_follows
+        return Outlook(
+            skills,
+            skill_covariance,
+            skills + offsets,
+            view_covariance,
+            with_skills,
+            view_follows @ with_levels,
+        )
 
-    def worth(self, gap: Floats, variance: Floats) -> Floats:
-        """An answer takes this, times its squared covariance with the gap, off any quantity's variance.
+    def precision(self, rater: int, gaps: Floats, doubts: Floats) -> Floats:
+        """What the rater's answer is expected to say about each gap."""
+        return expected_precision(self.posterior.raters, self.posterior.habits, rater, gaps, doubts)
 
-        Doubt about the gap flattens the response curve, as in MacKay's (1992) moderated logistic.
-        """
-        flattening = 1 + variance * 0.75 / (2 + self.tie_weight)
-        both = 2 * np.cosh(gap / (2 * np.sqrt(flattening)))
-        return (4 + both * self.tie_weight) / (4 * (both + self.tie_weight) ** 2 * flattening)
+    def expect(self, rater: int, task: int, pairs: list[Pair], precisions: Floats) -> None:
+        """Counts on answers that have yet to come, so that the same doubt is not paid for twice."""
+        before, offsets = self._sheets(rater, task)
+        low, high = np.array(pairs).T
+        added = np.column_stack([np.full(len(low), task), low, high, precisions, offsets[low], offsets[high]])
+        self._rows[rater] = np.concatenate([self._rows[rater], added])
+        gaps = self._eye[low] - self._eye[high]
+        own = np.array([before, before + gaps.T * precisions @ gaps])
+        said = np.linalg.solve(self._eye + self._view_variance * own, own)
+        self._information -= self._follows[task] @ self._evidence[task]
+        self._evidence[task] += said[1] - said[0]
+        self._follows[task] = np.linalg.inv(self._eye + self._task_variance * self._evidence[task])
+        self._information += self._follows[task] @ self._evidence[task]
+        self.covariance = np.linalg.inv(self._information)
 
-    def expect(self, task: int, low: int, high: int) -> None:
-        """Counts on an answer that has yet to come, so that the same doubt is not paid for twice."""
-        own, follows = self.own[task], self.follows[task]
-        with_own, slope = own[low] - own[high], follows[low] - follows[high]
-        with_levels = self.covariance @ slope
-        shared = slope @ with_levels
-        variance = with_own[low] - with_own[high] + shared
-        total = 1 / self.worth(self.means[task, low] - self.means[task, high], variance)
-        step = with_own[:, None] / (total - shared)
-        own -= step * with_own
-        follows -= step * slope
-        self.covariance[:] -= with_levels[:, None] * (with_levels / total)
+    def _sheets(self, rater: int, tasks: Ints | int) -> tuple[Floats, Floats]:
+        """The information in the rater's own answers on these distinct tasks, and their views' offsets."""
+        if rater not in self._rows:
+            self._rows[rater] = self._fitted[self.posterior.raters.rater == rater]
+        slots, shape, models = np.full(len(self._skills), -1), np.shape(tasks), len(self.levels)
+        slots[tasks] = np.arange(np.size(tasks)).reshape(shape)
+        rows = self._rows[rater]
+        rows = rows[slots[rows[:, 0].astype(np.int64)] >= 0]
+        task, low, high = rows[:, :3].T.astype(np.int64)
+        own, offsets = np.zeros((np.size(tasks), models, models)), np.zeros((np.size(tasks), models))
+        np.add.at(own, (slots[task], low, high), rows[:, 3])
+        offsets[slots[task], low], offsets[slots[task], high] = rows[:, 4:].T
+        return laplacian(own).reshape(*shape, models, models), offsets.reshape(*shape, models)
 
 
-def belief_of(fit: PooledFit) -> Belief:
-    point = fit.mode.point
-    size = len(point.shared)
-    means, follows = np.tile(point.shared, (fit.n_tasks, 1)), np.tile(np.eye(size), (fit.n_tasks, 1, 1))
-    for block, (part, pull) in zip(fit.blocks, fit.mode.parts(), strict=True):
-        means[block.cells[:, None], block.places] = point.parameters(block, pull)
-        square = block.cells[:, None, None], block.places[:, :, None], block.places[:, None, :]
-        follows[square] -= point.variances[block.places][:, :, None] * part.information
-    skills = follows[:, :-1, :-1].copy()
-    covariance = fit.mode.covariance[:-1, :-1].copy()
-    return Belief(fit.scores, covariance, means[:, :-1], skills * fit.task_sd**2, skills, fit.tie_weight)
+def laplacian(weights: Floats) -> Floats:
+    """The matrix whose quadratic form is Σ weights[i, j] × (i less j)²."""
+    both_ways = weights + weights.mT
+    return np.eye(weights.shape[-1]) * both_ways.sum(axis=-1, keepdims=True) - both_ways
+
+
+def gaps_of(means: Floats) -> Floats:
+    return means[..., :, None] - means[..., None, :]
 
 
 def of_gaps(covariance: Floats) -> Floats:
     """[..., i, j] is the variance of i less j."""
-    variances = np.einsum("...ii->...i", covariance)
+    variances = covariance.diagonal(axis1=-2, axis2=-1)
     return variances[..., :, None] + variances[..., None, :] - 2 * covariance

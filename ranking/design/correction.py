@@ -48,7 +48,7 @@ def correct(people: Comparisons, judges: Comparisons) -> Correction:
     if not (people.names_tasks and judges.names_tasks):
         raise RankingError("The correction needs votes and verdicts that name their tasks.")
     people, judges, sampled = _shared(people, judges)
-    human, everywhere = fit_pooled(tally_by_task(people)), tally_by_task(judges)
+    human, everywhere = fit_pooled(tally_by_task(people)), tally_by_task(judges).without_raters()
     in_sample = np.isin(judges.tasks, sampled)
     # One variance for both of the judges' fits keeps them on one scale.
     task_sd = fit_pooled(everywhere).task_sd

@@ -5,96 +5,107 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from ranking.comparisons import Floats, Ints, Mask
-from ranking.design.belief import belief_of
+from ranking.comparisons import Floats, Ints
+from ranking.design.belief import Belief, gaps_of, of_gaps
 from ranking.design.field import Field, Hand
-from ranking.design.gains import level_gains, order_gains, stakes
 from ranking.design.goal import Aim, Goal
-from ranking.design.stopping import Precision, precision_of
+from ranking.design.precision import Precision, precision_of
+from ranking.design.stakes import level_stakes, order_stakes
 from ranking.errors import RankingError
-from ranking.pooled import fit_pooled
 from ranking.round_robin import Pair
 from ranking.tally import Tally
+from ranking.thin.propagation import propagate
 
 HAND = 10
 STAY = 0.6  # A hand ends when its next pair would teach less than this share of what its first did.
-# A rater's view of a clip is their own, so the looks at a clip are best shared evenly among raters.
-FAMILIAR = 0.88  # The worth of a pair, for each look at one of its clips above the rater's even share.
-AGAIN = 0.77  # The same within a hand, where the earlier answers are not yet known.
+# Until a clip has had this many looks, it is paired by its model's level. Winners who only ever meet
+# winners cannot show how much a win means, which leaves the size of every gap in doubt.
+BLIND_LOOKS = 3
+AT_ONCE = 2**18  # Matrix entries, which bounds the memory that scoring lineups takes.
+Welcome = NDArray[np.float32]  # (lineups, low, high): it scales each pair's gain, and 0 bars it.
 
 
 class Dealer:
-    def __init__(self, field: Field, goal: Goal, tally: Tally, seed: int) -> None:
-        self.field, self.goal, self.tally = field, goal, tally
+    def __init__(self, field: Field, goal: Goal, tally: Tally, raters: int, seed: int) -> None:
+        self.field, self.goal, self.tally, self._raters = field, goal, tally, raters
         try:
-            self.fit = fit_pooled(tally)
+            self._belief = Belief(tally, propagate(tally))
         except RankingError:  # A vote that waits for its next pair must not fail with a fit.
-            self.fit = fit_pooled(tally, task_sd=1.0)
-        self._belief = belief_of(self.fit)
-        self._looks = np.zeros((field.n_tasks, field.n_models))
+            self.tally = tally = tally.select(tally.cell < 0)
+            self._belief = Belief(tally, propagate(tally))
+        looks = np.zeros((field.n_tasks, field.n_models))
         for side in (tally.low, tally.high):
-            np.add.at(self._looks, (tally.cell, side), tally.judged)
-        self._stakes = stakes(goal, self._belief, field.on_task, self.fit.task_sd)
+            np.add.at(looks, (tally.cell, side), tally.judged)
+        self._informed = looks >= BLIND_LOOKS
+        self._stakes = level_stakes(goal, self._belief.posterior, field.on_task)
         # Equal gains, as before any vote, are settled by lot.
         lots = np.random.default_rng([seed, len(tally.cell)]).random(field.pairs.shape, np.float32)
         self._lots = field.pairs * (1 + lots / 1000)
-        self._gains = self._gains_on(np.arange(len(field.task)))
+        self._best: dict[int, Floats] = {}  # Each rater's best offer on each lineup. NaN once it is outdated.
 
     @cached_property
     def precision(self) -> Precision | None:
-        return precision_of(self.fit, belief_of(self.fit), self.tally, self.field, self.goal)
+        return precision_of(self._belief.posterior, self.tally, self.field, self.goal, self._raters)
 
-    def expect(self, hand: Hand) -> None:
+    def expect(self, rater: int, hand: Hand) -> None:
         """Counts on the answers to a hand that was dealt elsewhere."""
-        for pair in hand.pairs:
-            self._count_on(self.field.task[hand.lineup], *pair)
-        self._refresh(hand.lineup)
+        if hand.pairs:
+            seen = self._belief.outlook(rater, self.field.task[hand.lineup])
+            pairs = tuple(np.array(hand.pairs).T)
+            gaps, doubts = gaps_of(seen.views)[pairs], of_gaps(seen.view_covariance)[pairs]
+            self._count_on(rater, hand, self._belief.precision(rater, gaps, doubts))
 
-    def deal(self, asked: Mask, welcome: NDArray[np.float32], most: int) -> Hand | None:
-        """For a rater who was `asked` some pairs before. `welcome` scales each pair's gain; 0 bars it."""
-        fresh = self._freshness(asked)
-        scale = np.where(asked, 0, welcome) * fresh[:, :, None] * fresh[:, None, :]
-        offers = self._gains * scale
-        lineup = int(offers.argmax()) // self.field.n_models**2
-        if not offers[lineup].any():
-            return None
-        task, scale, pairs, least = self.field.task[lineup], scale[lineup], list[Pair](), 0.0
+    def deal(self, rater: int, welcome: Welcome, most: int) -> Hand | None:
+        best = self._best.setdefault(rater, np.full(len(welcome), np.nan))
+        open_to = (welcome * self._lots).any(axis=(1, 2))
+        best[~open_to], best[open_to & (best == 0)] = 0, np.nan
+        outdated = np.flatnonzero(np.isnan(best))
+        for lineups in np.array_split(outdated, 1 + len(outdated) * welcome[0].size // AT_ONCE):
+            tasks, place = np.unique(self.field.task[lineups], return_inverse=True)
+            gains = self._gains(rater, *self._sights(rater, tasks))[0][place]
+            best[lineups] = (gains * welcome[lineups] * self._lots[lineups]).max(axis=(1, 2))
+        return self._hand(rater, int(best.argmax()), welcome, most) if best.any() else None
+
+    def _hand(self, rater: int, lineup: int, welcome: Welcome, most: int) -> Hand:
+        gaps, covariance, with_target, stakes = self._sights(rater, self.field.task[lineup])
+        scale, pairs, precisions, least = welcome[lineup] * self._lots[lineup], list[Pair](), [], 0.0
         while len(pairs) < min(most, HAND):
-            offers = self._gains_on(lineup) * scale
-            low, high = divmod(int(offers.argmax()), len(offers))
-            if offers[low, high] <= least:
+            gains, precision = self._gains(rater, gaps, covariance, with_target, stakes)
+            offers = gains * scale
+            low, high = pair = divmod(int(offers.argmax()), len(offers))
+            if offers[pair] <= least:
                 break
-            least = least or STAY * offers[low, high]
-            scale[[low, high]] *= AGAIN
-            scale[:, [low, high]] *= AGAIN
-            scale[low, high] = 0
-            pairs.append((low, high))
-            self._count_on(task, low, high)
-        self._refresh(lineup)
-        return Hand(lineup, pairs)
+            least, scale[pair] = least or STAY * offers[pair], 0
+            pairs.append(pair)
+            precisions.append(precision[pair])
+            with_views = covariance[low] - covariance[high]
+            step = with_views[:, None] / (with_views[low] - with_views[high] + 1 / precision[pair])
+            with_target -= step * (with_target[low] - with_target[high])
+            covariance -= step * with_views
+        self._count_on(rater, hand := Hand(lineup, pairs), np.array(precisions))
+        return hand
 
-    def _count_on(self, task: int, low: int, high: int) -> None:
-        self._belief.expect(task, low, high)
-        self._looks[task, [low, high]] += 1
+    def _sights(self, rater: int, tasks: Ints | int) -> tuple[Floats, Floats, Floats, Floats]:
+        """The rater's gaps, their views' covariance, its covariance with the target, and the stakes."""
+        seen, informed = self._belief.outlook(rater, tasks), self._informed[tasks]
+        gaps = gaps_of(np.where(informed, seen.views, self._belief.levels))
+        if self.goal.aim != Aim.TASKS:
+            return gaps, seen.view_covariance, seen.with_levels, self._stakes
+        stakes = order_stakes(seen.skills, seen.skill_covariance, self.field.on_task[tasks])
+        return gaps, seen.view_covariance, seen.with_skills, stakes
 
-    def _freshness(self, asked: Mask) -> Floats:
-        own, task = asked.sum(axis=1) + asked.sum(axis=2), self.field.task
-        even = (
-            (self._looks / np.bincount(task)[:, None])[task]
-            * own.sum()
-            / max(self._looks.sum(), own.sum(), 1)
-        )
-        return (FAMILIAR ** np.clip(own - even, -10, 10)).astype(np.float32)
+    def _gains(
+        self, rater: int, gaps: Floats, covariance: Floats, with_target: Floats, stakes: Floats
+    ) -> tuple[Floats, Floats]:
+        doubts = of_gaps(covariance)
+        precision = self._belief.precision(rater, gaps, doubts)
+        gains = of_gaps(with_target @ stakes @ with_target.mT) / (doubts + 1 / precision)
+        return np.maximum(gains, 1e-15), precision
 
-    def _refresh(self, lineup: int) -> None:
+    def _count_on(self, rater: int, hand: Hand, precisions: Floats) -> None:
         """Other tasks' gains fall only through the levels, which is slow enough to wait for the next fit."""
-        lineups = np.flatnonzero(self.field.task == self.field.task[lineup])
-        self._gains[lineups] = self._gains_on(lineups)
-
-    def _gains_on(self, lineups: Ints | int) -> Floats:
-        tasks = self.field.task[lineups]
-        if self.goal.aim == Aim.TASKS:
-            gains = order_gains(self._belief, tasks, self.field.present[lineups])
-        else:
-            gains = level_gains(self._belief, tasks, self._stakes)
-        return (np.maximum(gains, 1e-15) * self._lots[lineups]).astype(np.float32)
+        task = self.field.task[hand.lineup]
+        self._belief.expect(rater, task, hand.pairs, precisions)
+        lineups = self.field.task == task
+        for best in self._best.values():
+            best[lineups] = np.nan

@@ -21,9 +21,16 @@ class Table:
     """The votes at one moment, and the hands that are out. Once it is `stale`, make another."""
 
     def __init__(
-        self, field: Field, goal: Goal, budget: int | None, seed: int, votes: Record, out: Iterable[Hand]
+        self,
+        field: Field,
+        goal: Goal,
+        budget: int | None,
+        seed: int,
+        annotators: int,
+        votes: Record,
+        out: Iterable[tuple[int, Hand]],
     ) -> None:
-        self.dealer = Dealer(field, goal, votes.tally(field), seed)
+        self.dealer = Dealer(field, goal, votes.tally(field), annotators, seed)
         self.votes, self.out = int((votes.outcome != Outcome.UNANSWERED).sum()), 0
         self._budget, self._overlap = budget, set_aside(field, seed)
         self._spends_budget = budget is not None and goal.precision is None
@@ -31,8 +38,8 @@ class Table:
         self._readers = np.zeros(field.pairs.shape, np.int64)
         pairs = votes.lineup, np.minimum(votes.first, votes.second), np.maximum(votes.first, votes.second)
         np.add.at(self._readers, pairs, 1)
-        for hand in out:
-            self.expect(hand)
+        for rater, hand in out:
+            self.expect(rater, hand)
         growth = np.clip(self.votes_needed / max(self.votes, 1) - 1, *REFIT_GROWTH)
         self._stale_at = self.out + max(REFIT_FEWEST, field.n_tasks / 2, float(growth) * self.votes)
 
@@ -58,21 +65,21 @@ class Table:
     def _room(self) -> int:
         return HAND if self._budget is None else max(self._budget - self.votes - self.out, 0)
 
-    def expect(self, hand: Hand) -> None:
-        self.dealer.expect(hand)
+    def expect(self, rater: int, hand: Hand) -> None:
+        self.dealer.expect(rater, hand)
         self._note(hand)
 
-    def deal(self, asked: Mask, barred: Mask) -> Hand | None:
+    def deal(self, rater: int, asked: Mask, barred: Mask) -> Hand | None:
         """The next hand of an annotator who was `asked` some pairs, and cannot see those `barred`."""
         if self.stop:
             return None
         closed, hand = asked | barred, None
         if self._overlap.is_due(asked):
             hand = self._overlap.deal(closed, self._readers, self._room)
-        if not hand and (hand := self.dealer.deal(asked, self._welcome * ~closed, self._room)):
+        if not hand and (hand := self.dealer.deal(rater, self._welcome * ~closed, self._room)):
             self._note(hand)
         elif hand := hand or self._overlap.deal(closed, self._readers, self._room):
-            self.expect(hand)
+            self.expect(rater, hand)
         return hand
 
     def _note(self, hand: Hand) -> None:

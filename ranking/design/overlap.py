@@ -13,6 +13,7 @@ from ranking.design.field import Field, Hand
 
 SHARE = 0.1  # Of the pairs, and of each annotator's first votes.
 FIRST_VOTES, LATER_SHARE = 300, 0.03  # By then α is settled well enough.
+ENOUGH = 250  # Beyond this many pairs the smaller share is set aside, since one set aside is never chosen.
 TOGETHER = 3  # Pairs from one lineup in a row.
 READERS = 2
 
@@ -44,7 +45,8 @@ def set_aside(field: Field, seed: int) -> Overlap:
     for high in range(1, field.n_models):
         lots[:, :high, high] = np.random.default_rng([seed, high]).random((len(lots), high))
     lots[~field.pairs] = np.inf
-    pairs = field.pairs & (lots <= max(SHARE, lots.min(initial=np.inf)))
+    share = np.clip(ENOUGH / max(1, field.pairs.sum()), LATER_SHARE, SHARE)
+    pairs = field.pairs & (lots <= max(share, lots.min(initial=np.inf)))
     flat = np.flatnonzero(pairs)
     flat = flat[np.lexsort([lots.ravel()[flat], flat // field.n_models**2])]
     lineup = flat // field.n_models**2

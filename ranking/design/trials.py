@@ -62,8 +62,8 @@ def efficient_study(
                 outcomes = oracle(rater, hand.lineup, low, high).tolist()
                 rows += [(rater, hand.lineup, *pair, x) for pair, x in zip(hand.pairs, outcomes, strict=True)]
             if not table or table.stale or table.stop:
-                table = Table(field, goal, budget, seed, Record.of(rows), held.values())
-            if hand := table.deal(asked[rater], barred[rater]):
+                table = Table(field, goal, budget, seed, annotators, Record.of(rows), held.items())
+            if hand := table.deal(rater, asked[rater], barred[rater]):
                 held[rater] = hand
             else:
                 working.remove(rater)

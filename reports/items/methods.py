@@ -93,7 +93,8 @@ def _people(chosen: Selection, study: Study) -> Iterator[str]:
     elif votes.thin:
         yield (
             "All annotators shared one posterior, and each was dealt the pairs expected to narrow it most, "
-            "but for a few random ones that two annotators both saw. The fit used expectation propagation."
+            "but for a few random ones that two annotators both saw. The fit integrated over each "
+            "task's and annotator's deviations by expectation propagation, on the scale of all pairs."
         )
     elif not study.imported:
         yield f"Pairs were chosen by the protocol {study.protocol}."

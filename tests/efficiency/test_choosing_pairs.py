@@ -6,10 +6,9 @@ import numpy as np
 import pytest
 
 from ranking.design.adaptive import next_round
-from ranking.design.belief import belief_of
+from ranking.design.belief import Belief, gaps_of, of_gaps
 from ranking.design.efficient import Table
 from ranking.design.field import Field
-from ranking.design.gains import level_gains
 from ranking.design.goal import Aim, Goal
 from ranking.design.overlap import set_aside
 from ranking.design.record import Record
@@ -18,6 +17,8 @@ from ranking.design.stopping import Stop
 from ranking.design.trials import adaptive_run, efficient_study, oracle_of
 from ranking.pooled import fit_pooled
 from ranking.tally import tally_by_task
+from ranking.thin.layers import Sheets
+from ranking.thin.propagation import propagate
 from ranking.world import WorldSettings, make_world
 
 WORLD, FIELD = make_world(0, WorldSettings(8, 20)), Field.complete(20, 8)
@@ -28,21 +29,32 @@ def study(goal=None, budget=None, field=FIELD):
 
 
 def table(votes, goal):
-    return Table(FIELD, goal, None, 0, votes, [])
+    return Table(FIELD, goal, None, 0, 3, votes, [])
 
 
-def test_the_belief_is_the_fits_posterior_and_a_gain_is_what_an_answer_takes_off_it():
-    fit = fit_pooled(tally_by_task(WORLD.votes(0, rounds=2)))
-    belief, centring = belief_of(fit), np.eye(8) - 1 / 8
-    means, covariance, _ = fit.task_posterior(3)
-    assert belief.means[3] == pytest.approx(means)
-    assert centring @ belief.skill_covariance(3) @ centring == pytest.approx(
-        centring @ covariance @ centring, abs=0.01
-    )
-    gain, before = level_gains(belief, 3, centring)[1, 5], np.trace(centring @ belief.covariance)
-    belief.expect(3, 1, 5)
-    assert before - np.trace(centring @ belief.covariance) == pytest.approx(gain)
-    assert level_gains(belief, 3, centring)[1, 5] < gain
+def test_counting_on_answers_leaves_the_doubt_that_a_fit_with_them_would():
+    tally = study(budget=300).tally(FIELD)
+    posterior = propagate(tally)
+    belief, row = Belief(tally, posterior), 100
+    rater, task, pair = tally.raters.rater[row], tally.cell[row], (tally.low[row], tally.high[row])
+    seen = belief.outlook(rater, task)
+    assert gaps_of(seen.views)[pair] == pytest.approx(posterior.solution.gaps[row])
+    assert of_gaps(seen.view_covariance)[pair] == pytest.approx(posterior.solution.doubts[row])
+
+    belief.expect(rater, task, [pair], np.array([0.7]))
+    more = posterior.precision + 0.7 * (np.arange(len(tally.cell)) == row)
+    refit = Sheets(tally, tally.raters.rater).solve(more, 0 * more, posterior.solution.variances)
+    assert belief.covariance == pytest.approx(refit.covariance)
+    assert of_gaps(belief.outlook(rater, task).view_covariance)[pair] == pytest.approx(refit.doubts[row])
+
+
+def test_each_annotator_gets_the_pairs_that_are_close_in_their_own_view():
+    world, field = make_world(0, WorldSettings(12, 6, annotators=3, annotator_sd=1.5)), Field.complete(6, 12)
+    votes = efficient_study(field, 3, oracle_of(world.annotators, 0), 0, Goal(), 650).select(slice(350, None))
+    views = world.annotators.views[(votes.rater + np.arange(3)[:, None]) % 3, votes.lineup]
+    rows = np.arange(len(votes))
+    own, *others = np.abs(views[:, rows, votes.first] - views[:, rows, votes.second]).mean(axis=1)
+    assert own < 0.85 * min(others)
 
 
 def test_a_budget_is_spent_exactly_over_all_tasks_and_only_the_overlap_is_shared():
@@ -58,7 +70,7 @@ def test_a_budget_is_spent_exactly_over_all_tasks_and_only_the_overlap_is_shared
 def test_hands_that_are_out_at_once_share_no_chosen_pair():
     dealing, nothing = table(Record.of([]), Goal()), np.zeros_like(FIELD.pairs)
     had_overlap = set_aside(FIELD, 0).pairs
-    hands = [dealing.deal(had_overlap, nothing) for _ in range(60)]
+    hands = [dealing.deal(rater, had_overlap, nothing) for rater in range(60)]
     pairs = [(hand.lineup, pair) for hand in hands for pair in hand.pairs]
     assert len(set(pairs)) == len(pairs) > 150
 
@@ -70,7 +82,8 @@ def test_it_stops_at_the_precision_and_says_when_that_is_out_of_reach():
     assert table(votes[rough], rough).dealer.precision.reached <= 260
     assert table(votes[default], default).stop == Stop.SETTLED
     assert table(Record.of([]), fine).stop is None
-    assert table(sum([votes[fine]] * 5, Record.of([])), fine).stop == Stop.OUT_OF_REACH
+    assert table(votes[fine], fine).stop == Stop.OUT_OF_REACH
+    assert Table(FIELD, default, None, 0, 30, votes[default], []).stop is None  # More people could add much.
 
 
 def test_an_aim_draws_the_votes():
@@ -105,6 +118,18 @@ def test_judges_stop_well_short_of_a_full_run_with_its_ranking():
     scores = (fit_pooled(t).scores for t in (verdicts.tally(field, both_orders=True), tally_by_task(full)))
     assert len(verdicts) < 0.4 * len(full)
     assert np.corrcoef(*scores)[0, 1] > 0.95
+
+
+@pytest.mark.parametrize(
+    ("settings", "worst"),
+    [({"task_sd": 0, "judge_sd": 0, "sharpness": 100}, -2), ({}, -9)],
+    ids=["all", "one"],
+)
+def test_clean_sweeps_do_not_keep_a_run_going(settings, worst):
+    levels, field = np.append(worst, np.linspace(-1.5, 1.5, 9)), Field.complete(20, 10)
+    world = make_world(0, WorldSettings(10, 20, judge_first_bonus=0, **settings), levels)
+    *_, verdicts = adaptive_run(field, np.ones(3), oracle_of(world.judges, 0), 0, Goal())
+    assert len(verdicts) < 0.4 * len(world.verdicts(0))
 
 
 def test_a_dear_or_careless_judge_is_asked_less_unless_it_ranks_differently():

@@ -6,7 +6,8 @@ import pytest
 from annotation.exports import export_csv
 from ranking.design.field import Field
 from ranking.design.goal import Goal
-from ranking.design.planner import Spreads, forecast
+from ranking.design.planner import forecast
+from ranking.design.rehearsal import Spreads
 from ranking.design.scenario import Scenario
 from ranking.design.trials import efficient_study, oracle_of
 from ranking.elo import ELO_PER_UNIT
@@ -57,7 +58,7 @@ def test_numbers_out_of_range_are_refused(project, owner_client, api, cli):
 @pytest.mark.slow
 @pytest.mark.parametrize("scenario", [Scenario(2, 1, 1, 1), Scenario(3, 4, 50, 9), Scenario(100, 5000)])
 def test_every_curve_falls_at_the_extremes(scenario):
-    for curve in forecast(scenario, Spreads(0.05, 0.05, 5) if scenario.models == 3 else Spreads()):
+    for curve in forecast(scenario, Spreads(0.05, 0.05, 0.05, 5) if scenario.models == 3 else Spreads()):
         widths = [point.precision for point in curve.points]
         assert np.isfinite(widths).all()
         assert widths == sorted(widths, reverse=True)

@@ -37,7 +37,7 @@ def simulate(
     from catalog.files.comparisons import to_comparisons
     from catalog.files.votes import read_votes
     from ranking.aspects import aspect_rows
-    from ranking.design.planner import spreads_of
+    from ranking.design.rehearsal import spreads_of
     from reports.formats.files import block_file, formats_of
     from reports.planning import plan_document
 
