@@ -9,24 +9,27 @@ from pathlib import Path
 from benchmarks.efficiency import calls, correction, pairs, replay, stopping, votes
 
 PARTS = {
-    "votes": votes.reference,
+    "all-tasks": votes.on_all_tasks,
+    "own-tasks": votes.on_own_tasks,
     "worlds": votes.other_worlds,
     "tasks": pairs.within_tasks,
     "top": pairs.top_three,
     "calls": calls.leaderboard,
     "new-model": calls.new_model,
     "coverage": stopping.coverage,
+    "coverage-worlds": stopping.other_worlds,
     "correction": correction.saving,
     "biased-judges": correction.coverage,
 }
 
-parser = argparse.ArgumentParser(description=__doc__)
-parser.add_argument("parts", nargs="*", metavar="PART", help=f"{', '.join(PARTS)}; by default all")
-parser.add_argument("--llmfao", type=Path, help="replay this file of LLMFAO's crowd votes")
-options = parser.parse_args()
-if unknown := set(options.parts) - set(PARTS):
-    parser.error(f"no part is named {min(unknown)}")
-for part in options.parts or ([] if options.llmfao else PARTS):
-    PARTS[part]()
-if options.llmfao:
-    replay.llmfao(options.llmfao)
+if __name__ == "__main__":  # Not in the workers.
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"{', '.join(PARTS)}; by default all")
+    parser.add_argument("--llmfao", type=Path, help="replay this file of LLMFAO's crowd votes")
+    options = parser.parse_args()
+    if unknown := set(options.parts) - set(PARTS):
+        parser.error(f"no part is named {min(unknown)}")
+    for part in options.parts or ([] if options.llmfao else PARTS):
+        PARTS[part]()
+    if options.llmfao:
+        replay.llmfao(options.llmfao)

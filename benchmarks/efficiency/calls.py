@@ -15,7 +15,7 @@ from ranking.world import World, WorldSettings, make_world
 
 SHARES = np.array([0.02, 0.03, 0.045, 0.067, 0.1, 0.14, 0.2, 0.3])
 OF_ANCHORS = np.array([0.125, 0.25, 0.35, 0.5, 0.7, 1.0])
-NEWCOMERS = 1  # For each seed.
+SEEDS, NEWCOMER_SEEDS = 12, 40
 ENDLESS = 1e-6  # A precision that is never reached, to draw the whole curve.
 
 
@@ -53,19 +53,27 @@ def _leaderboard(settings: WorldSettings, seed: int) -> tuple[np.ndarray, np.nda
 
 
 def leaderboard() -> None:
-    header = ["World", "Design", *(f"{x:.1%}" for x in SHARES), "Calls for 0.99", "Must 20%, aim 10%"]
+    header = [
+        "World",
+        "Seeds",
+        "Design",
+        *(f"{x:.1%}" for x in SHARES),
+        "Calls for 0.99",
+        "Must 20%, aim 10%",
+    ]
     c.table("SRCC with the full run, by share of its calls", header)
     for name, settings in (c.REFERENCE | c.OTHER_WORLDS).items():
         if settings.careless_annotators:
             continue
-        curves = np.mean([_leaderboard(settings, seed) for seed in c.SEEDS], axis=0)
-        for design, curve in zip(("`adaptive`", "random"), curves, strict=True):
-            needed = c.reached_at(SHARES, 1 + 1e-9 - curve, 0.01)
-            judged = c.verdict(needed, 1 / 5, 1 / 10) if design != "random" else ""
-            c.row(name, design, *curve.tolist(), c.share(needed, SHARES), judged)
+        trials = c.over_seeds(c.seeds_for(settings, SEEDS), _leaderboard, settings)
+        for design, curves in zip(("`adaptive`", "random"), zip(*trials, strict=True), strict=True):
+            needed = c.with_error(lambda x: c.reached_at(SHARES, 1 + 1e-9 - x.mean(axis=0), 0.01), curves)
+            judged = c.verdict(needed[0], 1 / 5, 1 / 10) if design != "random" else ""
+            c.row(name, len(trials), design, *np.mean(curves, axis=0), c.share(*needed, SHARES), judged)
 
 
-def _insertion(world: World, seed: int, new: int) -> tuple[int, list[float], np.ndarray]:
+def _insertion(seed: int) -> tuple[int, list[float], np.ndarray]:
+    world, new = make_world(seed), 0
     field, full, oracle = full_run(world, seed)
     involved, truth = (full.first == new) | (full.second == new), world.skills.mean(axis=0)
     before, old = full.select(~involved), np.arange(field.n_models) != new
@@ -90,13 +98,10 @@ def _insertion(world: World, seed: int, new: int) -> tuple[int, list[float], np.
 
 
 def new_model() -> None:
-    trials = [_insertion(make_world(seed), seed, new) for seed in c.SEEDS for new in range(NEWCOMERS)]
-    calls, fixed, curves = zip(*trials, strict=True)
-    fixed, curve = c.rms(fixed), c.rms(curves)
+    calls, fixed, curves = zip(*c.over_seeds(NEWCOMER_SEEDS, _insertion), strict=True)
     header = ["Anchors, K = 1", "K = 2", "Every pair", *(f"`adaptive`, {x:.0%}" for x in OF_ANCHORS)]
     title = f"Error of one new model's score, by share of the {calls[0]:,} calls of anchors with K = 1"
-    c.table(title, header, [[*fixed.tolist(), *curve.tolist()]])
-    needed = c.reached_at(OF_ANCHORS, curve, fixed[0])
-    print(
-        f"\nEqual error: {c.share(needed, OF_ANCHORS)} (must 100%, aim 50%), {c.verdict(needed, 1, 1 / 2)}."
-    )
+    c.table(title, header, [[*c.rms(fixed), *c.rms(curves)]])
+    needed = c.with_error(lambda x, y: c.reached_at(OF_ANCHORS, c.rms(x), c.rms(y)[0]), curves, fixed)
+    judged = c.verdict(needed[0], 1, 1 / 2)
+    print(f"\nEqual error: {c.share(*needed, OF_ANCHORS)} (must 100%, aim 50%), {judged}.")

@@ -1,6 +1,8 @@
 """Worlds, baselines and curves that the parts share."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 
 import numpy as np
 from scipy.optimize import isotonic_regression
@@ -11,7 +13,8 @@ from ranking.design.trials import Oracle
 from ranking.pooled import PooledFit, fit_pooled
 from ranking.world import WorldSettings
 
-SEEDS = range(10)  # The constants were chosen on seeds from 100 up, in the reference world.
+FIRST_SEED = 1000  # The constants were chosen on seeds from 100 to 299.
+RESAMPLES = 400
 PAPER_TASKS = 30
 REFERENCE = {"reference": WorldSettings()}
 OTHER_WORLDS = {
@@ -22,6 +25,26 @@ OTHER_WORLDS = {
     "6 models": WorldSettings(models=6),
     "50 models": WorldSettings(models=50),
 }
+
+
+def over_seeds(count: int, trial: Callable, *arguments: object) -> list:
+    """`trial(*arguments, seed)` for so many seeds, on every core."""
+    with ProcessPoolExecutor() as pool:
+        return list(pool.map(partial(trial, *arguments), range(FIRST_SEED, FIRST_SEED + count)))
+
+
+def seeds_for(settings: WorldSettings, usual: int) -> int:
+    """Fewer models need more seeds for the same precision, and take less time."""
+    return max(10, round(usual * 20 / settings.models))
+
+
+def with_error(statistic: Callable[..., float], *by_seed: Sequence) -> tuple[float, float]:
+    """The statistic, and its standard error from resampling the seeds, as half the middle 68%."""
+    columns = [np.asarray(column) for column in by_seed]
+    draws = np.random.default_rng(0).integers(len(columns[0]), size=(RESAMPLES, len(columns[0])))
+    values = np.sort([statistic(*(column[rows] for column in columns)) for rows in draws])
+    low, high = (float(values[round(RESAMPLES * tail)]) for tail in (0.16, 0.84))
+    return statistic(*columns), (high - low) / 2
 
 
 def random_pairs(field: Field, raters: int, oracle: Oracle, seed: int, size: int, orders: int = 1) -> Record:
@@ -57,10 +80,10 @@ def reached_at(sizes: np.ndarray, losses: np.ndarray, level: float) -> float:
     return float(np.exp(np.interp(-np.log(level), -smooth, np.log(sizes))))
 
 
-def share(value: float, sizes: np.ndarray) -> str:
-    return (
-        f"over {sizes[-1]:.0%}" if value == np.inf else f"{value:.1%}" if value else f"under {sizes[0]:.0%}"
-    )
+def share(value: float, error: float, sizes: np.ndarray) -> str:
+    if not 0 < value < np.inf:
+        return f"over {sizes[-1]:.0%}" if value else f"under {sizes[0]:.0%}"
+    return f"{value:.1%} ± {100 * error:.1f}" if error < np.inf else f"{value:.1%} (rough)"
 
 
 def verdict(value: float, must: float, aim: float) -> str:

@@ -15,7 +15,7 @@ from ranking.world import World, WorldSettings, make_world
 
 TASKS = np.array([10, 20, 30, 45, 67, 100, 150])
 JUDGES = {"good": 0.6, "noisy": 2.0, "useless": 20.0}  # The spread of a judge's view around the truth.
-COVERAGE_SEEDS = range(39)
+SEEDS, COVERAGE_SEEDS = 10, 100
 FAVOUR = 1.0
 
 
@@ -25,16 +25,16 @@ def paper_study(world: World, seed: int, tasks: int) -> Comparisons:
     return replace(record.comparisons(field), models=world.models, tasks=world.tasks[:tasks], thin=False)
 
 
+def _widths(seed: int) -> tuple[list[float], list[list[float]]]:
+    votes = paper_study(make_world(seed), seed, 150)
+    parts = [votes.select(votes.task < size) for size in TASKS]
+    alone = [fit_pooled(tally_by_task(part)).uncertainty().margins().mean() for part in parts]
+    juries = [make_world(seed, WorldSettings(judge_sd=sd)).verdicts(seed) for sd in JUDGES.values()]
+    return alone, [[correct(part, jury).corrected.reach for part in parts[:3]] for jury in juries]
+
+
 def saving() -> None:
-    alone, corrected = [], []
-    for seed in c.SEEDS:
-        world = make_world(seed)
-        votes = paper_study(world, seed, 150)
-        parts = [votes.select(votes.task < size) for size in TASKS]
-        found = [fit_pooled(tally_by_task(part)) for part in parts]
-        alone.append([fit.uncertainty().margins().mean() for fit in found])
-        juries = [make_world(seed, WorldSettings(judge_sd=sd)).verdicts(seed) for sd in JUDGES.values()]
-        corrected.append([[correct(part, jury).corrected.reach for part in parts[:3]] for jury in juries])
+    alone, corrected = zip(*c.over_seeds(SEEDS, _widths), strict=True)
     header = ["Judges", *(f"People on {size} tasks" for size in TASKS[:3]), "At 30: must 67%, aim 50%"]
     c.table("Votes for equal interval width, as a share of what people alone need", header)
     for name, widths in zip(JUDGES, np.mean(corrected, axis=0), strict=True):
@@ -53,11 +53,11 @@ def _favoured(seed: int) -> np.ndarray:
 
 
 def coverage() -> None:
-    levels, sampled, people, corrected, judges, margins = np.stack(list(map(_favoured, COVERAGE_SEEDS)), 1)
+    levels, sampled, people, corrected, judges, margins = np.stack(c.over_seeds(COVERAGE_SEEDS, _favoured), 1)
     truth = levels * np.vdot(people, sampled) / np.vdot(sampled, sampled)  # On the scale of people's own fit.
     judges *= truth[:, 1:].std() / judges[:, 1:].std()
     header = ["Scores", "All models", "The favoured one", "≥ 93%"]
-    c.table(f"Coverage when every judge favours one model, {len(COVERAGE_SEEDS)} seeds", header)
+    c.table(f"Coverage when every judge favours one model, {COVERAGE_SEEDS} seeds", header)
     for name, scores in {"Corrected": corrected, "The judges', with the same margins": judges}.items():
         held = np.abs(scores - truth) <= margins
         met = "met" if held.mean() >= 0.93 else "missed"

@@ -16,6 +16,7 @@ from ranking.keys import group_rows
 from ranking.pairs import orient
 
 SHARES = np.array([0.1, 0.15, 0.22, 0.33, 0.5, 0.7])
+SEEDS = 10
 SEATS = 4  # Seat n gives the nth of a pair's recorded votes, in a shuffled order.
 
 
@@ -46,7 +47,7 @@ def llmfao(path: Path) -> None:
     present[votes.task, votes.first] = present[votes.task, votes.second] = True
     recorded = Record(votes.rater, votes.task, oriented.low, oriented.high, oriented.outcome)
     field = Field(present, np.arange(len(present)))
-    ours, random = c.rms([_trial(recorded, field, seed) for seed in c.SEEDS])
+    ours, random = c.rms(c.over_seeds(SEEDS, _trial, recorded, field))
     shares = [c.reached_at(SHARES, ours, level) / size for size, level in zip(SHARES, random, strict=True)]
     rows = [["efficient", *ours.tolist()], ["random", *random.tolist()]]
     rows.append(["Share of random's votes", *(f"{x:.0%}" if 0 < x < np.inf else "–" for x in shares)])
