@@ -1,10 +1,11 @@
 """The one posterior of an `efficient` study, kept in step with its stored votes and hands."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from copy import copy
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 from django.db.models import Count, Max, Q, QuerySet
@@ -22,6 +23,29 @@ from ranking.design.record import Record
 # An older hand holds no part of the budget, so that someone who walks away cannot stall the study.
 ABANDONED_AFTER = timedelta(hours=1)
 NEVER = datetime.min.replace(tzinfo=UTC)
+# Votes × models from which a fit would hold up everyone's votes. The stale table deals on meanwhile.
+SLOW_FIT = 50_000
+_FITTER = ThreadPoolExecutor(1)
+
+
+@dataclass
+class Snapshot:
+    """A table, and how far it has followed the stored hands."""
+
+    table: Table
+    revision: object
+    newest_hand: int
+    latest_dealt: datetime
+
+    def catch_up(self, layout: Layout) -> None:
+        new_or_renewed = Q(pk__gt=self.newest_hand) | Q(created__gt=self.latest_dealt)
+        for row in layout.plan.study.hands.filter(new_or_renewed).order_by("pk"):
+            self.table.expect(row.annotator_id, layout.hand(row.lineup_id, row.pairs))
+            self.note(row)
+
+    def note(self, row: Hand) -> None:
+        self.newest_hand = max(self.newest_hand, row.pk)
+        self.latest_dealt = max(self.latest_dealt, row.created)
 
 
 @dataclass
@@ -29,35 +53,35 @@ class Shared:
     """It is only a cache: any process makes it again from the rows. Use it under the study's lock."""
 
     layout: Layout
-    table: Table | None = None
-    newest_hand: int = 0
-    latest_dealt: datetime = NEVER
+    kept: Snapshot | None = None
+    coming: Future[Snapshot] | None = None
     counted: frozenset[int] = frozenset()
-    revision: object = None
 
-    def current(self, people: Mapping[int, bool]) -> Table:
-        """`people` says who is excluded. A stop always rests on all the votes that stand now."""
-        study, counted = self.layout.plan.study, frozenset(pk for pk, out in people.items() if not out)
-        if self.table and counted == self.counted:
-            new_or_renewed = Q(pk__gt=self.newest_hand) | Q(created__gt=self.latest_dealt)
-            for row in study.hands.filter(new_or_renewed).order_by("pk"):
-                if self.table.stale:
-                    break
-                self.table.expect(row.annotator_id, self.layout.hand(row.lineup_id, row.pairs))
-                self.note(row)
-            if not self.table.stale and not (
-                self.table.stop and self.revision != _revision(self.layout.plan)
-            ):
-                return self.table
-        self.counted, self.revision = counted, _revision(self.layout.plan)
-        last = study.hands.aggregate(newest=Max("pk", default=0), latest=Max("created"))
-        self.newest_hand, self.latest_dealt = last["newest"], last["latest"] or NEVER
-        self.table = read_table(self.layout, len(counted), _fresh_hands(study).order_by("pk"))
-        return self.table
+    def current(self, counted: frozenset[int]) -> Snapshot:
+        """For the annotators who are not excluded. A stop always rests on all the votes that stand now."""
+        if self.coming and self.coming.done():
+            ready, self.coming = self.coming, None
+            self.kept = ready.result()
+        if (kept := self.kept) and counted == self.counted:
+            kept.catch_up(self.layout)
+            if kept.table.stop:
+                if kept.revision == _revision(self.layout.plan):
+                    return kept
+            elif not kept.table.stale:
+                return kept
+            elif kept.table.votes * self.layout.field.n_models >= SLOW_FIT:
+                self.coming = self.coming or _FITTER.submit(self._refit())
+                return kept
+        self.counted, self.kept, self.coming = counted, None, None
+        self.kept = self._refit()()
+        return self.kept
 
-    def note(self, row: Hand) -> None:
-        self.newest_hand = max(self.newest_hand, row.pk)
-        self.latest_dealt = max(self.latest_dealt, row.created)
+    def _refit(self) -> Callable[[], Snapshot]:
+        plan = self.layout.plan
+        last = plan.study.hands.aggregate(newest=Max("pk", default=0), latest=Max("created"))
+        marks = _revision(plan), last["newest"], last["latest"] or NEVER
+        fit = read_table(self.layout, len(self.counted), _fresh_hands(plan.study).order_by("pk"))
+        return lambda: Snapshot(fit(), *marks)
 
 
 def has_lapsed(hand: Hand) -> bool:
@@ -74,9 +98,10 @@ def _revision(plan: Plan) -> object:
     return steering_votes(plan).aggregate(Count("pk"), Max("pk")), hands
 
 
-def read_table(layout: Layout, annotators: int, hands: Iterable[Hand] = ()) -> Table:
-    study = layout.plan.study
-    return Table(layout.field, layout.goal, study.vote_budget, study.seed, annotators, *_read(layout, hands))
+def read_table(layout: Layout, annotators: int, hands: Iterable[Hand] = ()) -> Callable[[], Table]:
+    """Reads the rows now, and leaves the fit, which needs no database, to be called."""
+    study, answers = layout.plan.study, _read(layout, hands)
+    return partial(Table, layout.field, layout.goal, study.vote_budget, study.seed, annotators, *answers)
 
 
 def _read(layout: Layout, hands: Iterable[Hand]) -> tuple[Record, list[tuple[int, design.Hand]]]:
@@ -105,10 +130,11 @@ def deal(plan: Plan, annotator: Annotator, asked: Mask, barred: Mask, sides: int
     """Stores the annotator's next hand. Call in a transaction: dealers wait for each other."""
     _wait_for_dealers(plan)
     shared, people = shared_of(plan), list(plan.study.annotators.values_list("pk", "excluded", "revoked"))
-    table, layout = shared.current({pk: excluded for pk, excluded, _ in people}), shared.layout
+    now = shared.current(frozenset(pk for pk, excluded, _ in people if not excluded))
+    table, layout = now.table, shared.layout
     if not (hand := table.deal(annotator.pk, asked, barred)):
         return None
-    swaps = np.random.default_rng([sides, shared.newest_hand]).random(len(hand.pairs)) < 0.5
+    swaps = np.random.default_rng([sides, now.newest_hand]).random(len(hand.pairs)) < 0.5
     pairs = [pair[::-1] if swap else pair for pair, swap in zip(hand.pairs, swaps, strict=True)]
     working = max(1, sum(not (excluded or revoked) for _, excluded, revoked in people))
     share = max(0, table.votes_needed - table.votes - table.out) // working
@@ -120,7 +146,7 @@ def deal(plan: Plan, annotator: Annotator, asked: Mask, barred: Mask, sides: int
         overlap=hand.overlap,
         pairs_after=min(share, int((layout.field.pairs & ~asked & ~barred).sum()) - len(pairs)),
     )
-    shared.note(row)
+    now.note(row)
     return row
 
 

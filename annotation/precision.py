@@ -38,7 +38,7 @@ def nearness(study: Study) -> Nearness | None:
 def _nearness(plan: Plan, people: int, revision: str) -> Nearness | None:
     if not (layout := Layout(plan)).field.entered.any():
         return None
-    table = read_table(layout, people)
+    table = read_table(layout, people)()
     precision, capacity = table.dealer.precision, int(table.dealer.field.pairs.sum())
     stop = table.stop or (Stop.EXHAUSTED if table.votes >= capacity * people > 0 else None)
     needed = min(table.votes_needed, capacity * people or table.votes_needed)

@@ -2,6 +2,7 @@
 
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
+from threading import Event
 
 import httpx2
 import pytest
@@ -59,6 +60,23 @@ def test_annotators_share_a_budget_and_alpha_uses_the_overlap_alone(make_study):
     change_study(study, vote_budget=70)
     voters[0].next()
     assert voters[0].finish() == 10
+
+
+def test_a_slow_fit_holds_up_no_vote_and_the_budget_still_holds(make_study, monkeypatch):
+    monkeypatch.setattr(dealing, "SLOW_FIT", 0)
+    study, release = make_study(vote_budget=90), Event()
+    dealing._FITTER.submit(release.wait, 60)  # Every fit now waits behind this.
+    voters = [Voter(study, f"expert-{number}") for number in (1, 2, 3)]
+    shared = dealing.shared_of(plans.plan_of(study.pk, study.stamp))
+    for voter in voters * 18:
+        voter.vote()
+    assert shared.kept.table.stale
+    release.set()
+    fitted, dealt = shared.coming.result(), sum(len(hand.pairs) for hand in study.hands.all())
+    assert fitted.table.votes + fitted.table.out < dealt
+    finish_together(voters)
+    assert fitted.table.votes + fitted.table.out > dealt  # It took over, and caught up.
+    assert len(study_votes(study)) == 90
 
 
 def test_the_preloaded_pair_is_the_next_one_also_across_restarts(make_study):
