@@ -111,7 +111,9 @@ def _read(layout: Layout, hands: Iterable[Hand]) -> tuple[Record, list[tuple[int
     rows = [
         (who, *place, OUTCOMES.get(choice, Outcome.UNANSWERED))
         for who, lineup, left, right, choice in votes
+        # A skip on a clip that has since been replaced says nothing about its model.
         if (place := layout.pair(lineup, left, right))
+        and (choice in OUTCOMES or layout.offers(lineup, left, right))
     ]
     answered, out = {vote[:4] for vote in votes}, []
     for hand in hands:

@@ -101,10 +101,9 @@ class PooledFit:
         sandwich = _centred(posterior @ spread @ posterior) + scale
         # The likelihood takes a mean over judges for one vote, which overstates the least it can vary.
         floor = prior + (votes - prior) / self.judges_per_pair
-        if self.scale_errors is not None:
-            # Answers chose the pairs and the stop, and only the posterior is sure to be indifferent to that.
-            floor = self.covariance + scale
-        sampling = TaskSampling(sandwich, effective_tasks - 1, self.covariance)
+        sampling = TaskSampling(
+            sandwich, effective_tasks - 1, self.covariance + scale, adaptive=self.scale_errors is not None
+        )
         return Uncertainty(floor, sampling, unbounded * self._wins(by_task=True))
 
     def _wins(self, *, by_task: bool) -> Floats:

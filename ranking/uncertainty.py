@@ -21,10 +21,12 @@ class TaskSampling:
     freedom: Floats  # The degrees of freedom of each model's variance.
     borrowed: Floats  # For a model with few tasks: the covariance if it varies as the others do.
     penalty: float = 0.0  # The score is a mean less this many standard deviations.
+    # Answers chose the pairs and the stop. Only `borrowed`, a posterior, is sure to be indifferent to that.
+    adaptive: bool = False
 
     @property
-    def thin(self) -> Mask:
-        return self.freedom < MIN_FREEDOM
+    def borrows(self) -> Mask:
+        return (self.freedom < MIN_FREEDOM) | self.adaptive
 
     @property
     def gap_freedom(self) -> Floats:
@@ -65,7 +67,7 @@ class Uncertainty:
         margins = np.tile(Z * _deviations(self.votes), (2, 1))
         if self.tasks is None:
             return margins
-        margins = np.maximum(margins, Z * _deviations(self.tasks.borrowed) * self.tasks.thin)
+        margins = np.maximum(margins, Z * _deviations(self.tasks.borrowed) * self.tasks.borrows)
         return np.maximum(margins, self.tasks.quantiles() * _deviations(self.tasks.covariance))
 
     def probability_above(self, scores: Floats) -> Floats:
@@ -100,8 +102,8 @@ class Uncertainty:
         errors = gap_errors(self.votes)
         if self.tasks is None:
             return errors
-        thin = np.logical_or.outer(self.tasks.thin, self.tasks.thin)
-        return np.maximum(errors, thin * gap_errors(self.tasks.borrowed))
+        borrows = np.logical_or.outer(self.tasks.borrows, self.tasks.borrows)
+        return np.maximum(errors, borrows * gap_errors(self.tasks.borrowed))
 
 
 def rank_ranges(above: Floats) -> tuple[Ints, Ints]:

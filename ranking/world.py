@@ -24,6 +24,7 @@ class WorldSettings:
     tie_weight: float = 0.5  # η
     judge_first_bonus: float = 0.5  # Added to the skill of the video that a judge sees first.
     careless_annotators: int = 0  # The last ones answer without looking.
+    careless_judges: int = 0
 
 
 @dataclass(frozen=True)
@@ -118,6 +119,7 @@ def make_world(seed: int, settings: WorldSettings | None = None, levels: Floats 
     annotators = panel("annotator", s.annotators, s.annotator_sd, 0.0)
     annotators.views[s.annotators - s.careless_annotators :] = 0
     judges = panel("judge", s.judges, s.judge_sd, s.judge_first_bonus)
+    judges.views[s.judges - s.careless_judges :] = 0
     return World(_numbered("model", s.models), _numbered("task", s.tasks), levels, skills, annotators, judges)
 
 

@@ -62,9 +62,7 @@ def leaderboard() -> None:
         "Must 20%, aim 10%",
     ]
     c.table("SRCC with the full run, by share of its calls", header)
-    for name, settings in (c.REFERENCE | c.OTHER_WORLDS).items():
-        if settings.careless_annotators:
-            continue
+    for name, settings in (c.REFERENCE | c.JUDGE_WORLDS).items():
         trials = c.over_seeds(c.seeds_for(settings, SEEDS), _leaderboard, settings)
         for design, curves in zip(("`adaptive`", "random"), zip(*trials, strict=True), strict=True):
             needed = c.with_error(lambda x: c.reached_at(SHARES, 1 + 1e-9 - x.mean(axis=0), 0.01), curves)

@@ -25,6 +25,10 @@ OTHER_WORLDS = {
     "6 models": WorldSettings(models=6),
     "50 models": WorldSettings(models=50),
 }
+JUDGE_WORLDS = {name: world for name, world in OTHER_WORLDS.items() if not world.careless_annotators} | {
+    "a careless judge": WorldSettings(careless_judges=1),
+    "nearly deterministic judges": WorldSettings(sharpness=20),
+}
 
 
 def over_seeds(count: int, trial: Callable, *arguments: object) -> list:

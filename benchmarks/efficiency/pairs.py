@@ -32,9 +32,12 @@ def _report(title: str, sizes: np.ndarray, trials: list, judged: slice) -> None:
     header = ["Votes", *(f"{n:,.0f}" for n in sizes)]
     c.table(f"{title}, {len(trials)} seeds", header, [r + ["–"] * (len(header) - len(r)) for r in rows])
     span = sizes[judged]
-    mean, error = c.with_error(
-        lambda *both: _shares(sizes, *both)[judged].prod() ** (1 / len(span)), ours, random
-    )
+
+    def geometric_mean(*both: np.ndarray) -> float:
+        """Where even the fewest votes tried were enough, those count."""
+        return np.maximum(_shares(sizes, *both), sizes[0] / sizes)[judged].prod() ** (1 / len(span))
+
+    mean, error = c.with_error(geometric_mean, ours, random)
     print(f"\nFrom {span[0]:,.0f} to {span[-1]:,.0f} random votes: {mean:.0%} ± {100 * error:.0f}", end=" ")
     print(f"(must 75%, aim 50%), {c.verdict(mean, 3 / 4, 1 / 2)}.", flush=True)
 

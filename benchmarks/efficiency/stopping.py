@@ -25,7 +25,6 @@ CASES = [
     ("Judges, ±60 Elo", REFERENCE, Goal(precision=60), 100),
     ("Judges, 6 models on 40 tasks", SMALL, Goal(), 200),
 ]
-ELSEWHERE = "closer models", "more ties", "a careless annotator", "tasks that hardly differ"
 
 
 def _scale(settings: WorldSettings, judges: bool) -> float:
@@ -76,9 +75,9 @@ def coverage() -> None:
 
 def other_worlds() -> None:
     cases = [
-        (f"{who}, {name}", replace(c.OTHER_WORLDS[name], tasks=50), Goal(), 30)
-        for name in ELSEWHERE
-        for who in ("People", "Judges")
-        if who == "People" or not c.OTHER_WORLDS[name].careless_annotators
+        (f"{who}, {name}", replace(settings, tasks=50), Goal(), 30)
+        for who, worlds in (("People", c.OTHER_WORLDS), ("Judges", c.JUDGE_WORLDS))
+        for name, settings in worlds.items()
+        if settings.models == REFERENCE.models
     ]
     _report("Coverage after the default stop in other worlds, on 50 tasks", cases)

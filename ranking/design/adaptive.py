@@ -35,7 +35,7 @@ def next_round(
 
     A round ends with the pair that passes the budget, which is for the caller to enforce.
     """
-    dealer = Dealer(field, goal, verdicts.tally(field, both_orders=True), len(costs), seed)
+    dealer = Dealer(field, goal, verdicts, len(costs), seed, both_orders=True)
     hands: list[list[Hand]] = [[] for _ in costs]
     if stop := stop_for(dealer.precision, goal):
         return Round(hands, stop, dealer.precision)

@@ -5,10 +5,11 @@ updates a few small matrices, whatever the number of tasks and raters.
 """
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from ranking.comparisons import Floats, Ints
+from ranking.comparisons import Floats, Ints, Mask
 from ranking.round_robin import Pair
 from ranking.tally import Tally
 from ranking.thin.propagation import Posterior
@@ -27,6 +28,19 @@ class Outlook:
     with_levels: Floats
 
 
+class _Rows(NamedTuple):
+    task: Ints
+    low: Ints
+    high: Ints
+    precision: Floats
+    low_offset: Floats  # The rater's view less the skill.
+    high_offset: Floats
+
+    def take(self, kept: Mask) -> "_Rows":
+        rows = np.flatnonzero(kept)
+        return _Rows._make(column[rows] for column in self)
+
+
 class Belief:
     """`expect` narrows the covariances. The means wait for the next fit."""
 
@@ -37,15 +51,9 @@ class Belief:
         self._skills = found.levels + self._task_variance * found.pulls
         self._evidence, self._follows = found.evidence.copy(), found.follows.copy()
         self._information, self._eye = np.linalg.inv(found.covariance), np.eye(tally.n_models)
-        # For each answer: task, low, high, precision, and how far the rater's two views are from the skills.
-        columns = (
-            tally.cell,
-            tally.low,
-            tally.high,
-            posterior.precision,
-            *self._view_variance * found.view_pulls,
-        )
-        self._fitted, self._rows = np.column_stack(columns), dict[int, Floats]()
+        offsets = self._view_variance * found.view_pulls
+        self._fitted = _Rows(tally.cell, tally.low, tally.high, posterior.precision, *offsets)
+        self._rows: dict[int, _Rows] = {}  # Each rater's, with those that are counted on.
 
     def outlook(self, rater: int, tasks: Ints | int) -> Outlook:
         (own, offsets), follows = self._sheets(rater, tasks), self._follows[tasks]
@@ -71,8 +79,8 @@ class Belief:
         """Counts on answers that have yet to come, so that the same doubt is not paid for twice."""
         before, offsets = self._sheets(rater, task)
         low, high = np.array(pairs).T
-        added = np.column_stack([np.full(len(low), task), low, high, precisions, offsets[low], offsets[high]])
-        self._rows[rater] = np.concatenate([self._rows[rater], added])
+        added = _Rows(np.full(len(low), task), low, high, precisions, offsets[low], offsets[high])
+        self._rows[rater] = _Rows._make(map(np.append, self._rows[rater], added))
         gaps = self._eye[low] - self._eye[high]
         own = np.array([before, before + gaps.T * precisions @ gaps])
         said = np.linalg.solve(self._eye + self._view_variance * own, own)
@@ -85,15 +93,14 @@ class Belief:
     def _sheets(self, rater: int, tasks: Ints | int) -> tuple[Floats, Floats]:
         """The information in the rater's own answers on these distinct tasks, and their views' offsets."""
         if rater not in self._rows:
-            self._rows[rater] = self._fitted[self.posterior.raters.rater == rater]
+            self._rows[rater] = self._fitted.take(self.posterior.raters.rater == rater)
         slots, shape, models = np.full(len(self._skills), -1), np.shape(tasks), len(self.levels)
         slots[tasks] = np.arange(np.size(tasks)).reshape(shape)
-        rows = self._rows[rater]
-        rows = rows[slots[rows[:, 0].astype(np.int64)] >= 0]
-        task, low, high = rows[:, :3].T.astype(np.int64)
+        rows = self._rows[rater].take(slots[self._rows[rater].task] >= 0)
+        slot = slots[rows.task]
         own, offsets = np.zeros((np.size(tasks), models, models)), np.zeros((np.size(tasks), models))
-        np.add.at(own, (slots[task], low, high), rows[:, 3])
-        offsets[slots[task], low], offsets[slots[task], high] = rows[:, 4:].T
+        np.add.at(own, (slot, rows.low, rows.high), rows.precision)
+        offsets[slot, rows.low], offsets[slot, rows.high] = rows.low_offset, rows.high_offset
         return laplacian(own).reshape(*shape, models, models), offsets.reshape(*shape, models)
 
 

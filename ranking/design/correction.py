@@ -66,8 +66,11 @@ def correct(people: Comparisons, judges: Comparisons) -> Correction:
 
     alone, left = human.uncertainty(), own + weight * shift
     assert alone.tasks
-    covariance = alone.tasks.covariance - own.T @ own + left.T @ left
-    uncertainty = replace(alone, tasks=replace(alone.tasks, covariance=covariance))
+    sampling, saved = alone.tasks, own.T @ own - left.T @ left
+    borrowed = sampling.borrowed - saved * sampling.adaptive
+    uncertainty = replace(
+        alone, tasks=replace(sampling, covariance=sampling.covariance - saved, borrowed=borrowed)
+    )
     corrected = Scores(human.scores + weight * (whole.scores - part.scores), uncertainty)
     return Correction(
         people.models,

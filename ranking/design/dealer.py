@@ -10,10 +10,11 @@ from ranking.design.belief import Belief, gaps_of, of_gaps
 from ranking.design.field import Field, Hand
 from ranking.design.goal import Aim, Goal
 from ranking.design.precision import Precision, precision_of
+from ranking.design.record import Record
 from ranking.design.stakes import level_stakes, order_stakes
+from ranking.design.turnout import turnout_of
 from ranking.errors import RankingError
 from ranking.round_robin import Pair
-from ranking.tally import Tally
 from ranking.thin.propagation import propagate
 
 HAND = 10
@@ -26,18 +27,29 @@ Welcome = NDArray[np.float32]  # (lineups, low, high): it scales each pair's gai
 
 
 class Dealer:
-    def __init__(self, field: Field, goal: Goal, tally: Tally, raters: int, seed: int) -> None:
-        self.field, self.goal, self.tally, self._raters = field, goal, tally, raters
+    def __init__(
+        self,
+        field: Field,
+        goal: Goal,
+        questions: Record,
+        raters: int,
+        seed: int,
+        *,
+        both_orders: bool = False,
+    ) -> None:
+        tally = questions.tally(field, both_orders=both_orders)
+        self.field, self.goal, self._tally = field, goal, tally
         try:
             self._belief = Belief(tally, propagate(tally))
         except RankingError:  # A vote that waits for its next pair must not fail with a fit.
-            self.tally = tally = tally.select(tally.cell < 0)
-            self._belief = Belief(tally, propagate(tally))
-        looks = np.zeros((field.n_tasks, field.n_models))
-        for side in (tally.low, tally.high):
-            np.add.at(looks, (tally.cell, side), tally.judged)
-        self._informed = looks >= BLIND_LOOKS
-        self._stakes = level_stakes(goal, self._belief.posterior, field.on_task)
+            self._tally = tally.select(tally.cell < 0)
+            self._belief = Belief(self._tally, propagate(self._tally))
+        self._turnout = turnout_of(field, questions, tally, raters, 1 + both_orders)
+        self._informed, self._on_task = (
+            self._turnout.looks >= BLIND_LOOKS,
+            field.on_task & self._turnout.counted,
+        )
+        self._stakes = level_stakes(goal, self._belief.posterior, self._on_task)
         # Equal gains, as before any vote, are settled by lot.
         lots = np.random.default_rng([seed, len(tally.cell)]).random(field.pairs.shape, np.float32)
         self._lots = field.pairs * (1 + lots / 1000)
@@ -45,7 +57,7 @@ class Dealer:
 
     @cached_property
     def precision(self) -> Precision | None:
-        return precision_of(self._belief.posterior, self.tally, self.field, self.goal, self._raters)
+        return precision_of(self._belief.posterior, self._tally, self.field, self.goal, self._turnout)
 
     def expect(self, rater: int, hand: Hand) -> None:
         """Counts on the answers to a hand that was dealt elsewhere."""
@@ -91,7 +103,7 @@ class Dealer:
         gaps = gaps_of(np.where(informed, seen.views, self._belief.levels))
         if self.goal.aim != Aim.TASKS:
             return gaps, seen.view_covariance, seen.with_levels, self._stakes
-        stakes = order_stakes(seen.skills, seen.skill_covariance, self.field.on_task[tasks])
+        stakes = order_stakes(seen.skills, seen.skill_covariance, self._on_task[tasks])
         return gaps, seen.view_covariance, seen.with_skills, stakes
 
     def _gains(

@@ -30,7 +30,7 @@ class Table:
         votes: Record,
         out: Iterable[tuple[int, Hand]],
     ) -> None:
-        self.dealer = Dealer(field, goal, votes.tally(field), annotators, seed)
+        self.dealer = Dealer(field, goal, votes, annotators, seed)
         self.votes, self.out = int((votes.outcome != Outcome.UNANSWERED).sum()), 0
         self._budget, self._overlap = budget, set_aside(field, seed)
         self._spends_budget = budget is not None and goal.precision is None

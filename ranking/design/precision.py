@@ -10,15 +10,15 @@ from ranking.design.belief import gaps_of, laplacian, of_gaps
 from ranking.design.field import Field
 from ranking.design.goal import Aim, Goal
 from ranking.design.stakes import aimed_at
+from ranking.design.turnout import Turnout
 from ranking.elo import ELO_PER_UNIT
 from ranking.graph import linked_groups
-from ranking.pooled import fit_thin
+from ranking.pooled import fit_pooled, fit_thin
 from ranking.tally import Tally
 from ranking.thin.propagation import Posterior
 from ranking.thin.sites import expected_precision
 from ranking.uncertainty import MIN_TASKS, Z
 
-FEWEST_PER_MODEL = 10  # Answers, below which an interval is too rough to stop on.
 ENOUGH_WITHIN_TASKS = 0.3  # For `Aim.TASKS`, an error of this share of the spread between tasks is the least.
 
 
@@ -31,48 +31,51 @@ class Precision:
 
 
 def precision_of(
-    posterior: Posterior, tally: Tally, field: Field, goal: Goal, raters: int
+    posterior: Posterior, tally: Tally, field: Field, goal: Goal, turnout: Turnout
 ) -> Precision | None:
     """None until every model has some answers, and they link all that can be linked."""
-    entered = field.entered
-    answers = np.bincount(np.append(tally.low, tally.high), np.tile(tally.judged, 2), field.n_models)
-    if not entered.any() or answers[entered].min() < FEWEST_PER_MODEL:
+    counted, found = turnout.counted, posterior.solution
+    groups = [group for group in linked_groups(tally) if counted[group].any()]
+    links = field.pairs.sum(axis=0, dtype=np.float64)[np.ix_(counted, counted)]
+    if not (turnout.enough and 0 < len(groups) <= counted.sum() - np.linalg.matrix_rank(laplacian(links))):
         return None
-    parts = entered.sum() - np.linalg.matrix_rank(laplacian(field.pairs.sum(axis=0, dtype=np.float64)))
-    if not 0 < sum(entered[group].any() for group in linked_groups(tally)) <= parts:
-        return None
-    fit, found = fit_thin(tally, posterior), posterior.solution
-    evidence = found.evidence, _complete_evidence(posterior, tally, field, max(raters, posterior.panel))
-    if goal.aim == Aim.TASKS:
-        now, least = (
-            _errors(_covariances(posterior, each)[1], field.on_task)[field.on_task].mean()
-            for each in evidence
+    # As on the leaderboard, each group is ranked apart.
+    among, margins, ratio = np.zeros((len(groups), field.n_models), bool), np.zeros(field.n_models), 0.0
+    for members, group in zip(among, groups, strict=True):
+        fit = fit_thin(tally, posterior) if len(group) == field.n_models else fit_pooled(tally.among(group))
+        members[group], margins[group] = True, fit.uncertainty().margins().mean(axis=0)
+        # The largest group's scale over the posterior's own.
+        ratio = ratio or math.sqrt(
+            np.trace(fit.covariance) / (_errors(found.covariance, members)[group] ** 2).sum()
         )
-        ratio = math.sqrt(fit.mode.covariance[0, 0] / found.covariance[0, 0])  # Of the two fits' scales.
-        reached = Z * ratio * now
-        least = max(least, ENOUGH_WITHIN_TASKS * math.sqrt(posterior.task_variance))
-    else:
-        aimed = aimed_at(goal, found.levels, entered)
-        now, least = (_errors(_covariances(posterior, each)[0], entered)[aimed].mean() for each in evidence)
-        reached = fit.uncertainty().margins()[:, aimed].mean()
-        # With few tasks the intervals leave out their spread, and narrow with every answer.
-        least *= field.on_task.any(axis=1).sum() >= MIN_TASKS
-    return Precision(float(ELO_PER_UNIT * reached), float(now / (least + 1e-9)))
+    ranked = counted & among.any(axis=0)
+    now, least = (
+        _covariances(posterior, each)
+        for each in (found.evidence, _complete_evidence(posterior, tally, turnout))
+    )
+    if goal.aim == Aim.TASKS:
+        on_task = field.on_task & ranked
+        error, limit = (_errors(skills, on_task)[on_task].mean() for _, skills in (now, least))
+        limit = max(limit, ENOUGH_WITHIN_TASKS * math.sqrt(posterior.task_variance))
+        return Precision(float(ELO_PER_UNIT * Z * error * ratio), float(error / limit))
+    aimed = aimed_at(goal, found.levels, ranked)
+    errors, limits = ((_errors(levels, among) * among).sum(axis=0)[aimed] for levels, _ in (now, least))
+    # With few tasks the intervals leave out their spread, and narrow with every answer.
+    limits *= field.on_task.any(axis=1).sum() >= MIN_TASKS
+    return Precision(float(ELO_PER_UNIT * margins[aimed].mean()), float((errors / (limits + 1e-9)).mean()))
 
 
-def _complete_evidence(posterior: Posterior, tally: Tally, field: Field, raters: int) -> Floats:
+def _complete_evidence(posterior: Posterior, tally: Tally, turnout: Turnout) -> Floats:
     """What the sheets would say about each task's skills, had each rater answered every pair."""
-    found = posterior.solution
-    left, said = np.zeros((2, *found.evidence.shape))
-    np.add.at(left, field.task, raters * field.pairs)
-    np.subtract.at(left, (tally.cell, tally.low, tally.high), tally.judged)
+    found, raters = posterior.solution, max(turnout.raters, posterior.panel)
+    said = np.zeros_like(found.evidence)
     np.add.at(said, (tally.cell, tally.low, tally.high), posterior.precision)
     gaps = gaps_of(found.levels + found.variances.task * found.pulls)
     doubts = of_gaps(_covariances(posterior, found.evidence)[1])
-    owners = np.unique(posterior.raters.rater * posterior.raters.both_orders).tolist()
+    owners = np.unique(posterior.members * posterior.raters.both_orders).tolist()
     each = sum(expected_precision(posterior.raters, posterior.habits, one, gaps, doubts) for one in owners)
-    sheet = laplacian(said + np.maximum(left, 0) * each / len(owners)) / raters
-    return raters * np.linalg.solve(np.eye(field.n_models) + found.variances.view * sheet, sheet)
+    sheet = laplacian(said + turnout.left * each / len(owners)) / raters
+    return raters * np.linalg.solve(np.eye(tally.n_models) + found.variances.view * sheet, sheet)
 
 
 def _covariances(posterior: Posterior, evidence: Floats) -> tuple[Floats, Floats]:

@@ -108,7 +108,7 @@ class _Raters:
         # One rater's view is part of the spread between tasks.
         task, view = spreads.task_sd**2, view_sd**2
         variances = (task, view) if count > 1 else (task + view, 0.0)
-        habits = Habits(np.full(count, math.log(spreads.tie_weight)), np.full(count, FIRST_BONUS * judges))
+        habits = Habits(*np.outer([math.log(spreads.tie_weight), FIRST_BONUS * judges, 1], np.ones(count)))
         return cls(judges, count, variances, complete_scale(levels, variances, habits, judges=judges)[0])
 
     def noise(self, field: Field, records: Sequence[Record]) -> Noise:

@@ -92,7 +92,15 @@ class Sheets:
         down_to = [0, np.vdot(known, covariance), np.vdot(evidence, skill_covariance), precision @ doubts]
         by_row = forces[self.sides], gaps, doubts
         return Solution(
-            variances, levels, covariance, evidence, follows, pulls, *by_row, sizes, np.diff(down_to)
+            variances,
+            levels,
+            covariance,
+            evidence,
+            follows,
+            pulls,
+            *by_row,
+            sizes,
+            np.diff(np.array(down_to)),
         )
 
 

@@ -1,11 +1,12 @@
 """Expectation propagation (Minka 2001), inside Newton steps on the variances of skills and of views."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from ranking.comparisons import Floats
+from ranking.comparisons import Floats, Ints, Mask
 from ranking.errors import RankingError
 from ranking.hierarchy import PRIOR_SD
 from ranking.limits import check_thin_size
@@ -20,7 +21,9 @@ PROBE = 0.3  # A step in the log of a variance, to see how sharply the answers s
 LEAST_CURVATURE = 0.25  # About what the prior alone gives that logarithm.
 NEAR_ENOUGH = 0.1  # Standard errors.
 TOLERANCE = 2e-3  # Of the gaps: a third of an Elo point.
-MAX_SWEEPS, DAMPED_AFTER = 500, 10
+MAX_SWEEPS = 2000
+DAMPED_AFTER = 10  # Sweeps. Answers that never contradict each other can set off a cycle.
+MEMBER = 0.05  # A rater with less than this of the mean number of answers is no part of the panel.
 
 
 @dataclass(frozen=True)
@@ -32,9 +35,14 @@ class Posterior:
     probes: list[Solution]  # The same with one variance moved.
     reaches: Floats  # (errors, probes): mixes of the probes' moves that are independent standard errors.
 
+    @cached_property
+    def members(self) -> Ints:
+        raters, counts = np.unique(self.raters.rater, return_counts=True)
+        return raters[counts * len(raters) >= MEMBER * counts.sum()]
+
     @property
     def panel(self) -> int:
-        return max(1, len(np.unique(self.raters.rater)))
+        return max(1, len(self.members))
 
     @property
     def task_variance(self) -> float:
@@ -58,7 +66,7 @@ class Propagation:
 
     def parts(self, state: Floats) -> tuple[Floats, Floats, Habits]:
         precision, force, habits = np.split(state[:-1], [self.rows, 2 * self.rows])
-        return np.maximum(precision, 1e-9), force, Habits(*habits.reshape(2, -1))
+        return np.maximum(precision, 1e-9), force, Habits(*habits.reshape(len(Habits._fields), -1))
 
     def settle(self, state: Floats, variances: Floats) -> Settled:
         """The levels' variance is estimated too.
@@ -76,12 +84,32 @@ class Propagation:
             precision, force, habits = self.answers.match(precision, force, habits, found.gaps, found.doubts)
             level = (found.levels @ found.levels + made_up * their_variance) / (found.freedoms[0] + made_up)
             matched = np.concatenate([precision, force, *habits, [np.log(min(level, PRIOR_SD**2))]])
-            state, before = matched if sweep < DAMPED_AFTER else (state + matched) / 2, found.gaps
+            share = 1 if sweep < DAMPED_AFTER else min(0.5, 2 * DAMPED_AFTER / sweep)
+            state, before = state + share * (matched - state), found.gaps
         raise RankingError("The pooled fit did not converge.")
 
-    def solution(self, settled: Settled) -> Solution:
+    def solution(self, state: Floats, variances: Floats) -> Solution:
         """Under the weak prior of every pooled fit, so that the scores are not drawn together."""
-        return self.sheets.solve(*self.parts(settled.state)[:2], Variances(PRIOR_SD**2, *settled.variances))
+        return self.sheets.solve(*self.parts(state)[:2], Variances(PRIOR_SD**2, *variances))
+
+
+class Probes:
+    """How everything moves when each free variance does, measured at one point."""
+
+    def __init__(self, model: Propagation, at: Settled, free: Mask, before: "Probes | None" = None) -> None:
+        self.moves = np.eye(len(free))[free]
+        self.response: Floats = before.response if before else np.zeros((len(self.moves), len(at.state)))
+        probes = [model.settle(*self.predict(at, step)) for step in PROBE * np.eye(len(self.moves))]
+        self.response = np.reshape([probe.state - at.state for probe in probes], self.response.shape) / PROBE
+        falls = np.reshape([at.slope - probe.slope for probe in probes], self.moves.shape)[:, free] / PROBE
+        curvatures, axes = np.linalg.eigh((falls + falls.T) / 2)
+        curvatures = np.maximum(curvatures, LEAST_CURVATURE)
+        self.curvature = axes * curvatures @ axes.T
+        self.errors = (axes / np.sqrt(curvatures)).T  # Their Gram matrix is the log variances' covariance.
+
+    def predict(self, at: Settled, step: Floats) -> tuple[Floats, Floats]:
+        """The state and the variances after a step in the logs of the free ones."""
+        return at.state + step @ self.response, at.variances * np.exp(step @ self.moves)
 
 
 def propagate(tally: Tally, variances: Floats | None = None) -> Posterior:
@@ -91,37 +119,35 @@ def propagate(tally: Tally, variances: Floats | None = None) -> Posterior:
     check_thin_size(tally.n_cells, tally.n_models)
     # One task cannot tell a level from a deviation, nor one rater a skill from a view.
     free = np.array([tally.n_cells > 1, len(np.unique(raters.rater)) != 1])
-    model, moves = Propagation(tally, raters), np.eye(2)[free]
+    model = Propagation(tally, raters)
     at = model.settle(model.start(), (START if variances is None else variances) * free)
-    response, step, radius = np.zeros((len(moves), len(at.state))), np.zeros(len(moves)), 1.0
-    moved = np.inf  # Since the probes were taken.
-    while True:
-        if moved > PROBE:
-            base, moved = at, 0.0
-            starts = zip(at.state + PROBE * response, at.variances * np.exp(PROBE * moves), strict=True)
-            probes = [model.settle(*start) for start in starts]
-            response = np.array([probe.state - at.state for probe in probes]).reshape(response.shape) / PROBE
-            reaches = _reaches(at, probes, moves)
-        last, step = step, reaches.T @ reaches @ moves @ at.slope
-        radius /= 2 if step @ last < 0 else 1  # So that it ends where the posterior is flat, too.
-        step *= radius / max(radius, np.abs(step).max(initial=0))
-        step = np.clip(step, -radius, np.log(MAX_SD**2 / at.variances[free]))
-        if variances is not None or np.linalg.norm(np.linalg.solve(reaches.T, step)) < NEAR_ENOUGH:
-            break
-        at = model.settle(at.state + step @ response, at.variances * np.exp(step @ moves))
-        moved, radius = moved + np.abs(step).max(), radius * 0.9
-    for index, probe in enumerate(probes):  # Carried along from where they were taken.
-        probes[index] = probe._replace(
-            state=probe.state + at.state - base.state, variances=at.variances * np.exp(PROBE * moves[index])
-        )
+    probes = Probes(model, at, free)
+    if variances is None:
+        at, probes = _climb(model, at, free, probes)
     precision, _, habits = model.parts(at.state)
-    return Posterior(
-        raters, habits, precision, model.solution(at), list(map(model.solution, probes)), reaches / PROBE
-    )
+    moved = [model.solution(*probes.predict(at, step)) for step in PROBE * np.eye(free.sum())]
+    solution = model.solution(at.state, at.variances)
+    return Posterior(raters, habits, precision, solution, moved, probes.errors / PROBE)
 
 
-def _reaches(at: Settled, probes: list[Settled], moves: Floats) -> Floats:
-    """Rows whose Gram matrix is the covariance of the log variances."""
-    falls = np.array([at.slope - probe.slope for probe in probes]).reshape(moves.shape) @ moves.T / PROBE
-    curvatures, axes = np.linalg.eigh((falls + falls.T) / 2)
-    return (axes / np.sqrt(np.maximum(curvatures, LEAST_CURVATURE))).T
+def _climb(model: Propagation, at: Settled, free: Mask, probes: Probes) -> tuple[Settled, Probes]:
+    """Damped Newton steps within a radius that shrinks, so that they end even where the posterior is flat."""
+    last, radius, since_probes = np.zeros(free.sum()), 1.0, 0.0
+    while radius > TOLERANCE:
+        room, slope = np.log(MAX_SD**2 / at.variances[free]), at.slope[free]
+        movable = (room > 1e-9) | (slope < 0)
+        slope, curvature = (
+            slope * movable,
+            np.where(np.outer(movable, movable), probes.curvature, np.eye(len(last))),
+        )
+        step = np.linalg.solve(curvature, slope)
+        if step @ slope < NEAR_ENOUGH**2:
+            break
+        if np.linalg.norm(step) > radius:
+            step = np.linalg.solve(curvature + np.eye(len(step)) * np.linalg.norm(slope) / radius, slope)
+        step = np.minimum(step, room)
+        at = model.settle(*probes.predict(at, step))
+        last, radius = step, radius * (0.5 if step @ last < 0 else 0.9)
+        if (since_probes := since_probes + np.abs(step).max()) > PROBE:
+            probes, since_probes = Probes(model, at, free, probes), 0.0
+    return at, probes

@@ -13,7 +13,7 @@ from ranking.blocks import Block, make_blocks
 from ranking.comparisons import Floats
 from ranking.hierarchy import Mode, Point, Reduced
 from ranking.tally import tally_by_task
-from ranking.task_variance import estimate_variances, first_guess
+from ranking.task_variance import MAX_SD, estimate_variances, first_guess
 from ranking.thin.layers import Solution
 from ranking.thin.propagation import Posterior
 from ranking.thin.sites import Habits, flattening
@@ -26,8 +26,15 @@ MOST_MODELS, MOST_RATERS = 30, 8  # The ratio hardly changes with more.
 def on_complete_scale(posterior: Posterior, blocks: list[Block]) -> tuple[Mode, Floats]:
     """The posterior in the form of any pooled fit, and its `scale_errors`."""
     found, raters = posterior.solution, posterior.raters
-    habits = Habits(*(each[np.unique(raters.rater) * raters.both_orders] for each in posterior.habits))
-    ratio, log_tie = complete_scale(found.levels, found.variances[1:], habits, judges=raters.both_orders)
+    habits = Habits(*(each[posterior.members * raters.both_orders] for each in posterior.habits))
+    # At its ceiling a variance understates the deviations, as with judges that never contradict themselves.
+    task, view = (
+        variance * max(1, size / freedom) if math.isclose(variance, MAX_SD**2) else variance
+        for variance, size, freedom in zip(
+            found.variances[1:], found.sizes[1:], found.freedoms[1:], strict=True
+        )
+    )
+    ratio, log_tie = complete_scale(found.levels, (task, view), habits, judges=raters.both_orders)
     # log η comes last. It is taken as known, so its rows touch nothing.
     on_levels = np.pad(found.follows @ found.evidence, [(0, 0), (0, 1), (0, 1)]) / ratio**2
     all_pulls = np.pad(found.pulls, [(0, 0), (0, 1)]) / ratio
@@ -69,12 +76,13 @@ def complete_scale(
     tasks = SIMULATED_PAIRS // math.comb(models, 2)
     settings = WorldSettings(models, tasks, panel, 0, task_sd=task_sd, annotator_sd=view_sd, sharpness=1)
     world, spaced = make_world(0, settings, levels), np.linspace(0, everyone.shape[1] - 1, panel).round()
-    log_tie, bonus = everyone[:, np.lexsort(everyone)[spaced.astype(np.int64)]]
-    raters = replace(world.annotators, tie_weight=np.exp(log_tie), first_bonus=bonus)
+    log_tie, bonus, sharpness = everyone[:, np.lexsort(everyone)[spaced.astype(np.int64)]]
+    views, seen = world.annotators.views * sharpness[:, None, None], world.annotators.views.mean(axis=(0, 1))
+    raters = replace(world.annotators, views=views, tie_weight=np.exp(log_tie), first_bonus=bonus)
     world = replace(world, annotators=raters, judges=raters)
     tally = tally_by_task(world.verdicts(0) if judges else world.votes(0))
     tally = tally.select(tally.total > 0)
     shared = estimate_variances(make_blocks(tally), first_guess(tally)).point.shared
-    seen = raters.views.mean(axis=(0, 1)) - raters.views.mean()
+    seen -= seen.mean()
     # A judge that is nearly always uncertain may leave the simulation no confident verdict.
     return max(float(shared[:-1] @ seen / (seen @ seen)), 0.01), float(shared[-1])

@@ -5,6 +5,7 @@ from collections import Counter
 import numpy as np
 import pytest
 
+from ranking.comparisons import Outcome
 from ranking.design.adaptive import next_round
 from ranking.design.belief import Belief, gaps_of, of_gaps
 from ranking.design.efficient import Table
@@ -15,6 +16,9 @@ from ranking.design.record import Record
 from ranking.design.shares import judge_shares
 from ranking.design.stopping import Stop
 from ranking.design.trials import adaptive_run, efficient_study, oracle_of
+from ranking.elo import ELO_PER_UNIT
+from ranking.estimators import gather
+from ranking.methods import Method
 from ranking.pooled import fit_pooled
 from ranking.tally import tally_by_task
 from ranking.thin.layers import Sheets
@@ -130,6 +134,28 @@ def test_clean_sweeps_do_not_keep_a_run_going(settings, worst):
     world = make_world(0, WorldSettings(10, 20, judge_first_bonus=0, **settings), levels)
     *_, verdicts = adaptive_run(field, np.ones(3), oracle_of(world.judges, 0), 0, Goal())
     assert len(verdicts) < 0.4 * len(world.verdicts(0))
+
+
+def test_a_model_whose_calls_always_fail_does_not_keep_a_run_going():
+    answer = oracle_of(WORLD.judges, 0)
+
+    def failing(judge, task, first, second):
+        return np.where((first == 7) | (second == 7), Outcome.UNANSWERED, answer(judge, task, first, second))
+
+    *_, verdicts = adaptive_run(FIELD, np.ones(3), failing, 0, Goal())
+    assert len(verdicts) < 0.4 * len(WORLD.verdicts(0))
+
+
+def test_the_precision_is_the_leaderboards_with_unlinked_groups_and_a_model_with_no_rival():
+    present = np.ones((20, 8), bool)
+    present[:10, :4] = present[10:, 4:] = present[:, 7] = False
+    field, goal = Field(present, np.arange(20)), Goal(precision=250)
+    votes = study(goal, field=field)
+    ended = Table(field, goal, None, 0, 3, votes, [])
+    fits = gather(votes.comparisons(field), Method.POOLED).fit_groups()
+    margins = np.concatenate([fit.uncertainty().margins()[0] for _, fit in fits])
+    assert (ended.stop, len(fits)) == (Stop.PRECISE, 2)
+    assert ended.dealer.precision.reached == pytest.approx(ELO_PER_UNIT * margins.mean())
 
 
 def test_a_dear_or_careless_judge_is_asked_less_unless_it_ranks_differently():

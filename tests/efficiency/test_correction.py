@@ -1,5 +1,7 @@
 """The leaderboard corrected by people."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -31,6 +33,12 @@ def test_biased_judges_narrow_the_intervals_and_their_bias_cancels():
     assert np.mean(errors, axis=0)[0] < 0.75 * np.mean(errors, axis=0)[1]
     assert min(worth) > 1.5
     assert abs(np.mean(shifts, axis=0)[0]) < np.mean(shifts, axis=0)[1] / 3
+
+
+def test_it_narrows_an_efficient_studys_intervals_too():
+    world = make_world(0, SETTINGS)
+    votes = replace(world.votes(0).only(tasks=world.tasks[:20]), thin=True)
+    assert correct(votes, replace(world.verdicts(0), thin=True)).worth > 1.5
 
 
 def test_judges_that_know_nothing_new_change_little_or_nothing():

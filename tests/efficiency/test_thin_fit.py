@@ -82,6 +82,30 @@ def test_a_part_of_a_design_gives_the_elo_of_the_whole(answers_of, raters, apart
     assert (np.abs(part.scores - full.scores) < part.uncertainty().margins()[0]).all()
 
 
+@pytest.mark.parametrize("odd", [{"careless_judges": 1}, {"sharpness": 50}])
+def test_odd_judges_keep_the_scale_of_their_full_run(odd):
+    whole = make_world(0, WorldSettings(10, 80, **odd)).verdicts(0)
+    part = thinned(whole, np.array([0.4, 0.4, 0.1])[whole.rater])
+    full, thin = (fit_pooled(tally_by_task(each)).scores for each in (whole, part))
+    assert slope(thin, full) == pytest.approx(1, abs=0.15)
+
+
+def test_a_few_verdicts_from_another_judge_leave_the_scale_alone():
+    whole = make_world(0, WorldSettings(8, 60, judges=2)).verdicts(0)
+    few = (whole.rater == 0) | (whole.task == 0) & (np.maximum(whole.first, whole.second) < 4)
+    alone, joined = whole.take(whole.rater == 0), replace(whole.take(few), thin=True)
+    assert slope(*(fit_pooled(tally_by_task(each)).scores for each in (joined, alone))) == pytest.approx(
+        1, abs=0.1
+    )
+
+
+def test_many_samples_that_never_disagree_still_give_a_fit():
+    votes = make_world(0, WorldSettings(6, 4, annotators=2, level_sd=4, sharpness=50)).votes(0)
+    assert np.isfinite(
+        fit_pooled(tally_by_task(replace(Comparisons.concat([votes] * 30), thin=True))).scores
+    ).all()
+
+
 def test_names_play_no_part():
     verdicts = thinned(make_world(0, WorldSettings(6, 20)).verdicts(0), 0.4)
     columns = {"first": 5, "second": 5, "task": 19, "rater": 2}
