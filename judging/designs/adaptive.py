@@ -18,7 +18,7 @@ from ranking.design.adaptive import next_round
 from ranking.design.field import check_size
 from ranking.design.goal import Goal
 from ranking.design.record import Record
-from ranking.design.stopping import STOP_WORDS
+from ranking.design.stopping import STOP_WORDS, Stop
 
 PRICED_LINEUPS = 5
 
@@ -32,13 +32,13 @@ def adaptive(stage: Stage) -> Chosen:
     budget = math.inf if stage.budget_left is None else max(stage.budget_left, 0)
     asked = verdicts + _asked_in_vain(stage, layout, verdicts)
     chosen = next_round(layout.field, _goal(stage, layout), asked, costs, seed=0, budget_left=budget)
-    reached = (
-        f" The 95% intervals aimed at reach ±{chosen.precision.reached:,.0f} Elo." if chosen.precision else ""
-    )
-    if chosen.stop:
-        return Chosen({}, f"No more pairs are asked: {STOP_WORDS[chosen.stop]}.{reached}")
+    reached = f" The precision so far is ±{chosen.precision.reached:,.0f} Elo." if chosen.precision else ""
+    halves = {} if stage.earlier else _half_asked(stage, layout, verdicts)
+    if chosen.stop and not (chosen.stop == Stop.EXHAUSTED and any(halves.values())):
+        return Chosen({}, f"No more pairs are asked, since {STOP_WORDS[chosen.stop]}.{reached}")
     pairs = {
-        judge.pk: [pair for hand in hands for pair in layout.clip_pairs(hand.lineup, hand.pairs)]
+        judge.pk: halves.get(judge.pk, [])
+        + [pair for hand in hands for pair in layout.clip_pairs(hand.lineup, hand.pairs)]
         for judge, hands in zip(stage.judges, chosen.hands, strict=True)
     }
     sizes = [len(each) for each in pairs.values()]
@@ -76,6 +76,18 @@ def _pair_cost(judge: Judge, layout: Layout, batch: bool) -> float | None:
     tokens = sum(map(questions.tokens, asked)) // len(asked)
     cost = questions.estimator.cost(Usage(tokens, questions.estimator.usage(asked[0].scene.request).output))
     return None if cost is None else 2 * cost
+
+
+def _half_asked(stage: Stage, layout: Layout, verdicts: Record) -> dict[int, list[list[int]]]:
+    """Pairs that a stopped run left with one order, which counts for nothing until it has the other."""
+    found = {}
+    for index, judge in enumerate(stage.judges):
+        own = verdicts.select(verdicts.rater == index)
+        asked = np.zeros(layout.field.pairs.shape, bool)
+        asked[own.lineup, own.first, own.second] = True
+        lineup, *models = np.nonzero(asked & ~asked.transpose(0, 2, 1))
+        found[judge.pk] = layout.clips[lineup, np.sort(models, axis=0)].T.tolist()
+    return found
 
 
 def _asked_in_vain(stage: Stage, layout: Layout, verdicts: Record) -> Record:

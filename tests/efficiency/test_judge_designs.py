@@ -9,7 +9,7 @@ from judging.ledger.session import drive
 from judging.results import judge_verdicts
 from judging.runs import start_judging
 from ranking.design.goal import Aim, Goal
-from tests.judging.helpers import by_quality, judge_at, plan, repeats, run
+from tests.judging.helpers import by_quality, judge_at, plan, repeats, run, verdicts
 from tests.support.catalog import draw_video, fill_project
 from tests.support.lmm_servers import stand_in
 from tests.support.site import wait_until
@@ -71,6 +71,21 @@ def test_adaptive_keeps_its_budget_goes_on_and_never_pays_twice(project, server,
     assert any(note.startswith("Adaptive") for note in board["notes"])
     run(project, judge)
     assert (len(server.calls), set(judge_verdicts(project, judge)["phase"])) == (150, {""})
+
+
+def test_the_next_adaptive_run_asks_the_orders_that_a_stop_left_out(project, server):
+    fill_project(project, 6, 5, distinct=True)
+    judge = judge_at(server, price_input=1, price_output=1)
+
+    def lone():
+        asked = {row[:3] for row in verdicts(project, judge)}
+        return [(task, a, b) for task, a, b in asked if (task, b, a) not in asked]
+
+    stopped = start_judging(plan(project, judge, scope=ADAPTIVE, concurrency=1))
+    server.inject(*[None] * 3, "quota")
+    assert (drive(stopped).state, bool(lone())) == ("stopped", True)
+    again = run(project, judge, scope=Scope("adaptive", goal=Goal(precision=10_000)))
+    assert (again.state, lone(), repeats(server)) == ("finished", [], 0)
 
 
 def test_aiming_at_a_new_model_asks_about_it_alone(project, server):
