@@ -16,7 +16,7 @@ from catalog.models import Sampling
 from catalog.revision import revision
 from judging.currency import clip_table, is_current
 from judging.imported import imported_frame
-from judging.models import Gives, Judge, Score, Verdict, Winner
+from judging.models import Gives, Judge, Round, Score, Verdict, Winner
 
 TABLES: dict[str, Any] = {Gives.VERDICTS: Verdict, Gives.SCORES: Score}
 CHUNK = 5_000  # On SQLite, a vote waits for the read that is under way.
@@ -89,15 +89,20 @@ def readings(project: Project, judge: Judge) -> pl.DataFrame:
 
 def _is_thin(project: Project, judge: Judge, verdicts: pl.DataFrame) -> bool:
     """Whether the judge was asked adaptively, and a full run has not filled the gaps since."""
-    if (
-        judge.gives == Gives.SCORES
-        or not judge.runs.filter(project=project, spec__design="adaptive").exists()
-    ):
+    rounds = Round.objects.filter(run__project=project, run__judges=judge, run__spec__design="adaptive")
+    dealt = {
+        clip
+        for pairs in rounds.values_list("pairs", flat=True)
+        for pair in pairs.get(str(judge.pk), ())
+        for clip in pair
+    }
+    if not dealt:
         return False
-    seen = (
-        pl.col("task").is_in(verdicts["task"].implode()),
-        pl.col("model").is_in(verdicts["model_a"].implode()),
-    )
+    # A model or a task that came later, as through anchors, is no gap of the adaptive run's.
+    reached = verdicts.filter(pl.col("clip_a").is_in(dealt))
+    task, model = (reached[name].implode() for name in ("task", "model_a"))
+    verdicts = verdicts.filter(pl.col("task").is_in(task), pl.col("model_a", "model_b").is_in(model))
+    seen = pl.col("task").is_in(task), pl.col("model").is_in(model)
     tasks = clip_table(project, judge).filter(~pl.col("old"), *seen).group_by("task")
     models, clips = tasks.agg(pl.col("model").n_unique(), pl.len()).drop("task").to_numpy().T
     return bool(len(verdicts) < (clips if judge.sampling == Sampling.MATCHED else models) @ (models - 1))
@@ -115,10 +120,9 @@ def judge_results(project: Project, judge: Judge) -> tuple[pl.DataFrame, Tally]:
         outdated = len(everything) - len(frame)
         paid = frame.unique("call", keep="last", maintain_order=True)["cost"]  # Identical clips share a call.
         cost = None if paid.has_nulls() else float(paid.sum())
+        thin = not scores and _is_thin(project, judge, frame)
         names = {"model": "model_a", "clip": "name_a"} if scores else {"clip_a": "name_a", "clip_b": "name_b"}
-        frame = frame.with_columns(
-            **names, phase=pl.lit("efficient" if _is_thin(project, judge, frame) else "")
-        )
+        frame = frame.with_columns(**names, phase=pl.lit("efficient" if thin else ""))
     if scores:
         failed = frame["score"].null_count()
         return frame.drop_nulls("score").select(SCORE_COLUMNS), Tally(

@@ -88,6 +88,15 @@ def test_the_next_adaptive_run_asks_the_orders_that_a_stop_left_out(project, ser
     assert (again.state, lone(), repeats(server)) == ("finished", [], 0)
 
 
+def test_anchors_after_a_full_run_do_not_make_an_earlier_adaptive_run_count_again(project, server):
+    models, judge = fill_project(project, 8, 1, distinct=True).models, judge_at(server)
+    pool = [model.pk for model in models[1:]]
+    run(project, judge, scope=Scope("adaptive", models=pool))
+    run(project, judge, scope=Scope(models=pool))
+    assert run(project, judge, scope=ANCHORS).answered == 10
+    assert set(judge_verdicts(project, judge)["phase"]) == {""}
+
+
 def test_aiming_at_a_new_model_asks_about_it_alone(project, server):
     models, judge = fill_project(project, 4, 2, distinct=True).models, judge_at(server)
     run(project, judge, scope=Scope(models=[model.pk for model in models[:3]]))
