@@ -1,5 +1,6 @@
 """A judge's results, as the frames that files are read into."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from operator import itemgetter
 from typing import Any
@@ -106,6 +107,11 @@ def _is_thin(project: Project, judge: Judge, verdicts: pl.DataFrame) -> bool:
     tasks = clip_table(project, judge).filter(~pl.col("old"), *seen).group_by("task")
     models, clips = tasks.agg(pl.col("model").n_unique(), pl.len()).drop("task").to_numpy().T
     return bool(len(verdicts) < (clips if judge.sampling == Sampling.MATCHED else models) @ (models - 1))
+
+
+def designs_of(project: Project, judges: Sequence[Judge]) -> set[str]:
+    """Of these judges' runs in the project."""
+    return set(project.runs.filter(judges__in=judges).values_list("spec__design", flat=True))
 
 
 def judge_results(project: Project, judge: Judge) -> tuple[pl.DataFrame, Tally]:

@@ -1,5 +1,7 @@
 """Design `anchors`: each model that the judges' complete run lacks meets only a few of its models."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from django.db.models import Exists, OuterRef
 
@@ -8,15 +10,28 @@ from accounts.models import Project
 from catalog.models import Clip, VideoModel
 from judging.designs.layout import lay_out
 from judging.designs.stage import Chosen, Stage
-from judging.models import Verdict
+from judging.models import Judge, Verdict
+from judging.results import designs_of
 from ranking.design.anchors import FEWEST_JUDGES, staleness
 from ranking.design.insertion import Jury
 from ranking.errors import RankingError
 from ranking.phrases import listed
 
+NO_FULL_RUN = (
+    "Anchors come from a full run, and these judges have had only adaptive ones. "
+    "Add a model with the adaptive design, or make a full run first."
+)
+
+
+def only_adaptive(project: Project, judges: Sequence[Judge]) -> bool:
+    """Such runs fill in the pairs among some close models, which would pass for a pool."""
+    return designs_of(project, judges) == {"adaptive"} and not any(judge.is_imported for judge in judges)
+
 
 def anchors(stage: Stage) -> Chosen:
     """The anchors rest on the complete pool alone, so asking again gives the same calls, which are stored."""
+    if only_adaptive(stage.project, stage.judges):
+        raise UserError(NO_FULL_RUN)
     layout, verdicts = lay_out(stage)
     field, names = layout.field, layout.names
     jury = Jury(verdicts.comparisons(field, both_orders=True, thin=False))

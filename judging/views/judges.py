@@ -6,7 +6,7 @@ from django.views.decorators.http import require_POST
 from accounts.access import project_view, signed_in
 from accounts.forms import errors_on
 from accounts.models import Project
-from judging.designs.anchors import newcomers
+from judging.designs.anchors import newcomers, only_adaptive
 from judging.finding import judges_of
 from judging.forms import JudgeForm
 from judging.judges import ACCOUNT, FIXED, add_judge, delete_judge, edit_judge, may_change
@@ -18,6 +18,7 @@ def judges(request: HttpRequest, project: Project) -> HttpResponse:
     found = standings(project, list(judges_of(project)))
     jury = [each.judge for each in found if each.behaviour.pairs and not each.judge.is_imported]
     context = {"project": project, "standings": found, "jury": jury, "newcomers": jury and newcomers(project)}
+    context["only_adaptive"] = only_adaptive(project, jury)
     return render(request, "judging/judges.html", context)
 
 

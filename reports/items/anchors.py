@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 
+from judging.designs.anchors import NO_FULL_RUN, only_adaptive
 from ranking.design.anchors import FEWEST_JUDGES, Anchors, staleness
 from ranking.design.insertion import Jury
 from ranking.methods import Method, resolve
@@ -22,6 +23,8 @@ def in_report(data: ProjectData, options: Options) -> Iterator[Options]:
 def jury_of(chosen: Selection, tasks: Collection[str] | None = None) -> Jury:
     if chosen.gives_scores or not chosen.votes.names_tasks:
         raise NothingToShow("Anchors need judges that compare pairs, on tasks that are named.")
+    if only_adaptive(chosen.data.project, chosen.judges):
+        raise NothingToShow(NO_FULL_RUN)
     return Jury(
         replace(chosen.votes_on(tasks), thin=False),
         resolve(chosen.options.method or Method.POOLED, names_tasks=True, judges=True),

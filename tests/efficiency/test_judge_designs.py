@@ -1,5 +1,7 @@
 """`anchors` and `adaptive` through the plan, the budget and the ledger."""
 
+from html import escape
+
 import pytest
 
 from accounts.errors import UserError
@@ -95,6 +97,17 @@ def test_anchors_after_a_full_run_do_not_make_an_earlier_adaptive_run_count_agai
     run(project, judge, scope=Scope(models=pool))
     assert run(project, judge, scope=ANCHORS).answered == 10
     assert set(judge_verdicts(project, judge)["phase"]) == {""}
+
+
+def test_adaptive_runs_give_no_anchors_and_add_a_model_themselves(project, server, cli, owner_client):
+    (new, *models), judge = fill_project(project, 4, 2, distinct=True).models, judge_at(server)
+    run(project, judge, scope=Scope("adaptive", models=[model.pk for model in models]))
+    with pytest.raises(UserError, match="only adaptive ones"):
+        plan(project, judge, scope=ANCHORS)
+    assert "only adaptive ones" in cli("results", "anchors", project.name).stderr
+    query = f"?design=adaptive&aim=model&aim_model={new.pk}&judge={judge.pk}"
+    assert escape(query) in owner_client.get(f"/projects/{project.pk}/judges/").text
+    assert owner_client.get(f"/projects/{project.pk}/runs/new/{query}").context["plan"].calls
 
 
 def test_aiming_at_a_new_model_asks_about_it_alone(project, server):
