@@ -96,7 +96,9 @@ class PlanForm(BudgetForm):
     aim = forms.ChoiceField(label="Aim at", choices=AIM_CHOICES, required=False)
     top = forms.IntegerField(label="How many are the top", required=False, min_value=1)
     aim_model = forms.TypedChoiceField(label="The one model", coerce=int, empty_value=None, required=False)
-    precision = _number("Stop at ± this many Elo", "Empty: when more calls would help little.")
+    precision = _number(
+        "Stop at ± this many Elo", "The reach of the 95% intervals. Empty: when more calls would help little."
+    )
     first_tasks = forms.IntegerField(label="Only the first … tasks", required=False, min_value=1)
     concurrency = forms.IntegerField(label="Calls at once", required=False, min_value=1)
     batch = forms.BooleanField(label="Use batch APIs: half price, within a day", required=False)

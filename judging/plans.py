@@ -1,6 +1,7 @@
 """What a run would cost, before anything is spent."""
 
 from dataclasses import dataclass, field
+from statistics import fmean
 from typing import Any
 
 from accounts.models import Project
@@ -70,7 +71,9 @@ class Plan:
 
     @property
     def cost_per_call(self) -> float | None:
-        return self.cost / self.calls if self.cost is not None and self.calls else None
+        """With equal shares for the judges, as in a full run, whatever this plan's design."""
+        prices = [each.cost / each.calls for each in self.judges if each.cost is not None and each.calls]
+        return fmean(prices) if prices and self.cost is not None else None
 
     @property
     def is_free(self) -> bool:

@@ -117,6 +117,7 @@ def start_judging(plan: Plan, user: User | None = None) -> Run:
     check_price(plan)
     with transaction.atomic():
         title = ", ".join(each.judge.name for each in plan.judges)
+        title += f" ({plan.spec['design']})" * (plan.spec["design"] != "full")
         run = start_run(
             plan.project,
             judge_clips,

@@ -1,3 +1,5 @@
+from urllib.parse import urlencode
+
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -44,6 +46,9 @@ def _run(project: Project, run_id: int) -> Run:
 @project_view()
 def one_run(request: HttpRequest, project: Project, run_id: int) -> HttpResponse:
     run = _run(project, run_id)
+    standings = run_standings(run)
+    answered = [each.judge for each in standings if each.tally.answered]
+    alike = [("judge", judge.name) for judge in answered if judge.gives == answered[0].gives]
     context = {
         "project": project,
         "run": run,
@@ -51,7 +56,8 @@ def one_run(request: HttpRequest, project: Project, run_id: int) -> HttpResponse
         "ended": run.state in ENDED,
         "attended": is_being_worked_on(run),
         "batches": run.batches.count(),
-        "standings": run_standings(run),
+        "standings": standings,
+        "jury": urlencode(alike),
         "troubles": troubles(run),
         "form": BudgetForm(initial={"budget": run.budget}),
     }

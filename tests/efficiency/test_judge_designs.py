@@ -110,6 +110,28 @@ def test_adaptive_runs_give_no_anchors_and_add_a_model_themselves(project, serve
     assert owner_client.get(f"/projects/{project.pk}/runs/new/{query}").context["plan"].calls
 
 
+def test_the_designs_are_compared_at_one_price_whichever_is_chosen(project, server):
+    fill_project(project, 6, 6, distinct=True)
+    judges = [
+        judge_at(server, f"at-{n}", model=f"openai:at-{n}", price_input=n, price_output=n) for n in (1, 4)
+    ]
+    run(project, *judges, scope=Scope(first_tasks=2))
+    full, adaptive = (
+        plan(project, *judges, scope=scope)
+        for scope in (Scope(), Scope("adaptive", goal=Goal(Aim.TASKS, precision=1)))
+    )
+    assert adaptive.judges[0].calls > adaptive.judges[1].calls > 0
+    assert adaptive.cost_per_call == pytest.approx(full.cost / full.calls, rel=0.02)
+
+
+def test_a_runs_page_names_its_design_and_leads_to_its_own_judges(project, server, owner_client):
+    fill_project(project, 3, 1)
+    done = run(project, judge_at(server, "a&b"), scope=ADAPTIVE)
+    page = owner_client.get(f"/projects/{project.pk}/runs/{done.pk}/").text
+    assert "(adaptive)" in page
+    assert '/results/?judge=a%26b"' in page
+
+
 def test_aiming_at_a_new_model_asks_about_it_alone(project, server):
     models, judge = fill_project(project, 4, 2, distinct=True).models, judge_at(server)
     run(project, judge, scope=Scope(models=[model.pk for model in models[:3]]))

@@ -141,9 +141,9 @@ def _plan_or_run(
 
 
 commands.command("plan", help="Show a run's calls, tokens, dollars and time. Nothing is spent.")(_plan_or_run)
-commands.command("run", help="Judge every pair in both orders. A stopped run goes on where it was.")(
-    _plan_or_run
-)
+commands.command(
+    "run", help="Judge pairs in both orders: by default, all. A stopped run goes on where it was."
+)(_plan_or_run)
 
 
 @commands.command()
