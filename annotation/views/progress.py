@@ -16,7 +16,7 @@ from annotation.giveaways import giveaways
 from annotation.keys import key_of
 from annotation.models import Study
 from annotation.people import change_annotator, invite, link_of, open_link_of
-from annotation.precision import nearness
+from annotation.precision import goal_text, nearness
 from annotation.quality import quality_table
 from annotation.views.access import study_page, study_view
 
@@ -37,7 +37,8 @@ def _board(request: HttpRequest, study: Study) -> dict[str, Any]:
     by_task = Paginator(list(zip(*(row.cells for row in rows), strict=True)), ROWS_PER_PAGE)
     return {
         "page": page,
-        "nearness": nearness(study),
+        "nearness": (near := nearness(study)),
+        "goal": near and goal_text(study),
         "columns": columns,
         "rows": rows,
         "tasks": by_task.get_page(request.GET.get("tasks")),

@@ -42,14 +42,14 @@ def _open(project: str, study: str) -> "Study":
 def _describe(study: "Study", format: Format) -> None:
     from annotation.api.study_serializers import StudySerializer
     from annotation.giveaways import giveaways
+    from annotation.precision import goal_text
 
     for warning in giveaways(study):
         note(f"Warning: {warning}")
     document = StudySerializer(study).data
     size = f"{len(document['tasks'])} tasks and {len(document['models'])} models"
-    print_result(
-        format, document, f"Study {study.name!r} is {study.status}: {size}, protocol {study.protocol}."
-    )
+    text = f"Study {study.name!r} is {study.status}: {size}, protocol {study.protocol}."
+    print_result(format, document, f"{text} {goal_text(study)}" if study.protocol == "efficient" else text)
 
 
 @studies.command()
@@ -196,7 +196,7 @@ def status(project: ProjectName, study: StudyName, format: FormatOption = Format
     """Show each annotator's progress and quality."""
     found = _open(project, study)
     from annotation.api.study_serializers import NearnessSerializer, QualitySerializer
-    from annotation.precision import nearness
+    from annotation.precision import goal_text, nearness
     from annotation.quality import quality_table
 
     rows, near = quality_table(found), nearness(found)
@@ -211,7 +211,16 @@ def status(project: ProjectName, study: StudyName, format: FormatOption = Format
             }
         )
         return
-    header = ["Annotator", "Votes", "Tasks done", "Median s", "Left", "Gold", "Repeats", "Agreement"]
+    header: list[Any] = [
+        "Annotator",
+        "Votes",
+        "Tasks done",
+        "Median s",
+        "Left",
+        "Gold",
+        "Repeats",
+        "Agreement",
+    ]
     cells = [
         [
             row.name,
@@ -225,9 +234,11 @@ def status(project: ProjectName, study: StudyName, format: FormatOption = Format
         ]
         for row in rows
     ]
+    if near:  # Nobody finishes a task.
+        header, *cells = ([*row[:2], *row[3:]] for row in (header, *cells))
     print_table(f"{found.name} ({found.status}{', simulated' * found.simulated})", header, cells)
     if near:
-        print(near.text)
+        print(near.text, goal_text(found), sep="\n")
 
 
 @exports.command()
