@@ -24,7 +24,7 @@ def study_notes(data: ProjectData, study: Study | None) -> list[str]:
     thin = bool(study and data.of_study(study).votes.thin)
     return [
         "Efficient: most pairs were chosen for being close, so raw win rates lie nearer one half, and judges "
-        "match single votes less often, than on random pairs. The scores allow for that."
+        "match single votes less often, than on random pairs. The method pooled allows for that."
     ] * thin
 
 
@@ -39,7 +39,7 @@ def judge_notes(data: ProjectData, judges: Sequence[Judge]) -> list[str]:
     if names := [judge.name for judge in judges if getattr(data.of_judge(judge).answers, "thin", False)]:
         notes.append(
             f"Adaptive: {listed(names)} saw mostly close pairs, so confident shares and pair accuracy "
-            "are lower than after a full run. The scores estimate a full run's."
+            "are lower than after a full run. Only the method pooled estimates a full run's scores."
         )
     tallies = {judge: data.of_judge(judge).tally for judge in judges}
     if outdated := sum(tally.outdated for tally in tallies.values()):

@@ -20,7 +20,7 @@ from ranking.errors import RankingError
 from ranking.head_to_head import Records, records
 from ranking.keys import group_rows
 from ranking.leaderboard import leaderboard
-from ranking.methods import Bootstrap
+from ranking.methods import Bootstrap, Method
 from ranking.orderings import Ordering
 from ranking.phrases import counted, listed
 from ranking.scorers import ClipScores
@@ -172,6 +172,10 @@ class Selection:
     @property
     def gives_scores(self) -> bool:
         return bool(self.judges) and all(judge.gives == Gives.SCORES for judge in self.judges)
+
+    @property
+    def is_fitted_thinly(self) -> bool:
+        return self.votes.thin and self.options.method == Method.POOLED
 
     @property
     def noun(self) -> str:

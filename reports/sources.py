@@ -1,13 +1,15 @@
 """From options to the study or judges that they mean, with defaults for what they leave open."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
 from annotation.models import Study
 from catalog.files.names import word_key
 from judging.models import Judge
 from ranking.aspects import measures_amount
 from ranking.comparisons import Comparisons
-from ranking.methods import Method, choose
+from ranking.errors import RankingError
+from ranking.methods import Bootstrap, Method, choose
 from reports.data import ProjectData, named
 from reports.options import Options
 from reports.selection import Selection
@@ -63,11 +65,17 @@ def first_aspect(aspects: Sequence[str]) -> str:
 
 
 def _each_aspect(selection: Selection) -> list[Selection]:
-    return (
-        [selection.but(aspect=aspect) for aspect in selection.aspects]
-        if len(selection.aspects) > 1
-        else [selection]
-    )
+    several = len(selection.aspects) > 1
+    each = [selection.but(aspect=aspect) for aspect in selection.aspects] if several else [selection]
+    return list(map(_with_intervals, each))
+
+
+def _with_intervals(selection: Selection) -> Selection:
+    """A source that the pair bootstrap does not suit keeps its place in a report, with the default ones."""
+    with suppress(RankingError):
+        if selection.options.bootstrap != Bootstrap.PAIRS or selection.board:
+            return selection
+    return selection.but(bootstrap="")
 
 
 def _select(

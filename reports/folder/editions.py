@@ -15,6 +15,8 @@ from reports.items import ITEMS, Item
 from reports.options import Options
 from reports.results import result
 
+NO_PAIR_BOOTSTRAP = "This design and method do not allow them, so the report gives the default intervals."
+
 
 @dataclass(frozen=True)
 class Edition:
@@ -55,6 +57,8 @@ class Editions:
                 document = result(data, item, chosen)
                 edition = Edition(item, document, label, self.stems.new(item.name, label))
                 self.made[_key(item, document.options)] = edition
+                if item.name == "leaderboard" and chosen.bootstrap != options.bootstrap:
+                    self.missing[f"Intervals by pairs ({label})"] = NO_PAIR_BOOTSTRAP
                 yield edition
 
     @contextmanager

@@ -22,7 +22,7 @@ NOT_FROM_VOTES = ("convergence", "make-up", "methods", "sweeps")
 ON_FILES = {"leaderboard": "rank", "agreement": "agreement"}
 OPENING = f"""\
 # Run this in the report's folder, with `sh`. Each file in {PROJECT}/ then has the numbers of its namesake
-# in json/. Costs, and the grouping of judges by mode in the ablations, do not travel with the votes.
+# in json/. Costs, the judges' settings and how the tasks were sampled do not travel with the votes.
 set -e
 unset VIDJURY_DATABASE_URL VIDJURY_S3_BUCKET
 VIDJURY_HOME="$(mktemp -d)"

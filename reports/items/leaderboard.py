@@ -48,7 +48,7 @@ def build(data: ProjectData, options: Options) -> Document:
         ],
         [*chosen.notes, *_score_notes(chosen), *board.notes],
         board.document(),
-        {**chosen.choices, "bootstrap": list(Bootstrap)},
+        {**chosen.choices, "bootstrap": [] if chosen.is_fitted_thinly else list(Bootstrap)},
     )
 
 

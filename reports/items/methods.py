@@ -6,7 +6,8 @@ from contextlib import suppress
 
 from annotation.models import Protocol, Study
 from catalog.models import TaskType
-from judging.models import Gives, Judge, Mode
+from judging.models import Judge, Mode
+from judging.results import designs_of
 from ranking.agreement import reliability
 from ranking.errors import RankingError
 from ranking.methods import Method
@@ -93,8 +94,7 @@ def _people(chosen: Selection, study: Study) -> Iterator[str]:
     elif votes.thin:
         yield (
             "All annotators shared one posterior, and each was dealt the pairs expected to narrow it most, "
-            "but for a few random ones that two annotators both saw. The fit integrated over each "
-            "task's and annotator's deviations by expectation propagation, on the scale of all pairs."
+            "but for a few random ones that two annotators both saw."
         )
     elif not study.imported:
         yield f"Pairs were chosen by the protocol {study.protocol}."
@@ -115,12 +115,19 @@ def _judges(chosen: Selection, judges: Sequence[Judge]) -> Iterator[str]:
     yield f"{counted(len(judges), 'judge')} gave {counted(answered, noun)}: {'; '.join(map(_judge, judges))}."
     if any(not judge.is_imported for judge in judges):
         yield "No judge that was run here was told the models' names."
-    if judges[0].gives == Gives.VERDICTS and judges[0].both_orders:
-        yield (
-            "Each pair was judged in both orders. A verdict is confident "
-            "when the two agree; otherwise it counts "
-            "half for each video. A pair is weighted by the share of its judges that are confident."
-        )
+    if chosen.gives_scores:
+        return
+    if chosen.votes.thin:
+        yield "Pairs and judges were chosen in rounds, for what they were expected to teach per dollar."
+    if "anchors" in designs_of(chosen.data.project, judges):
+        yield "Models that came later were added through anchors from each tier, as in RAVEN-Eval."
+    if judges[0].both_orders:
+        yield "Each pair that a judge saw was judged in both orders. A verdict is confident when the two agree."
+        if not chosen.is_fitted_thinly:
+            yield (
+                "Any other counts half for each video. "
+                "A pair is weighted by the share of its judges that are confident."
+            )
 
 
 def _judge(judge: Judge) -> str:
@@ -142,4 +149,10 @@ def _scoring(chosen: Selection) -> Iterator[str]:
     with suppress(RankingError):
         board = chosen.board
         yield f"Models were scored by {ESTIMATORS[board.method]} ({board.method}), on the Elo scale."
+        if chosen.is_fitted_thinly:
+            rater, scale = ("annotator", "all pairs") if chosen.study else ("judge", "a full run")
+            yield (
+                f"The fit integrated over each task's and {rater}'s deviations by expectation propagation, "
+                f"on the scale of {scale}."
+            )
         yield from (board.interval_note, *board.notes)
