@@ -39,6 +39,11 @@ def endpoint_of(judge: Judge) -> Endpoint:
     return Endpoint(judge.provider, judge.model, judge.base_url, judge.temperature, judge.reasoning, price)
 
 
+def asks_alike(judge: Judge, other: Judge) -> bool:
+    """Whether the ledger gives both the same answers, for one payment."""
+    return not judge.is_imported and all(getattr(judge, name) == getattr(other, name) for name in FIXED)
+
+
 def images_per_call(judge: Judge) -> int:
     """At most, with both reference frames."""
     return 2 + judge.frames * (1 if judge.gives == Gives.SCORES else 2)

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from statistics import fmean
 
+from judging.judges import asks_alike
 from judging.models import Gives, Judge
 from ranking.ensembles import BEST, Ensemble, Jury, Members, frontier, split_tasks
 from ranking.methods import Method
@@ -32,9 +33,12 @@ def build(data: ProjectData, options: Options) -> Document:
     ranked = [data.judges[row.judge] for row in board.judges if row.srcc]
     pairwise = [judge for judge in ranked if judge.gives == Gives.VERDICTS]
     judges = max(([j for j in pairwise if j.both_orders == both] for both in (True, False)), key=len)
+    copies = [judge for i, judge in enumerate(judges) if any(asks_alike(judge, j) for j in judges[:i])]
+    others = [judge.name for judge in ranked if judge not in judges]
+    judges = [judge for judge in judges if judge not in copies]
     if len(judges) < 2:
         raise NothingToShow(
-            "An ensemble takes two judges that compare pairs on the study's tasks. Run another."
+            "An ensemble takes two different judges that compare pairs on the study's tasks. Run another."
         )
     tasks = set(human.votes.tasks).intersection(
         *(sources.beside(human, [j]).records[0] for j in judges[:BEST])
@@ -49,7 +53,11 @@ def build(data: ProjectData, options: Options) -> Document:
         )
     prices = {judge.name: cost for judge in judges if (cost := price(data, judge)) is not None}
     notes = [*human.notes, *judge_notes(data, judges)]
-    if others := [judge.name for judge in ranked if judge not in judges]:
+    if names := [judge.name for judge in copies]:
+        notes.append(
+            f"Left out, since they repeat another judge's settings and share its calls: {listed(names)}."
+        )
+    if others:
         notes.append(f"Left out, since their answers cannot be pooled with the rest: {listed(others)}.")
     facts, choice = _choice(human, judges, sorted(tasks), prices, notes)
     summary = (

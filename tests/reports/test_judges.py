@@ -139,3 +139,11 @@ def test_a_disputed_pair_opens_with_its_clips_votes_and_replies(project, small, 
         f'data-left="{video}"'
         in owner_client.get(reverse("reports:item", args=[project.pk, "pair"]), options).text
     )
+
+
+def test_a_copy_of_a_judge_is_neither_priced_nor_counted_again_in_ensembles(project, scene, cli):
+    scene.study(protocol="all-pairs")
+    scene.judge(0), scene.judge(0, "copy"), scene.judge(1)
+    shown = cli("results", "ensembles", "trial", "--format", "json").json()
+    assert [row["size"] for row in rows(shown, "combinations")] == [1, 1, 2]
+    assert any("share its calls" in note for note in shown["notes"])
