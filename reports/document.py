@@ -21,6 +21,7 @@ class Kind(StrEnum):
     RATIO = "ratio"
     SHARE = "share"
     CHANCE = "chance"
+    HOURS = "hours"
     DOLLARS = "dollars"
 
 
@@ -32,6 +33,7 @@ _SHOWN = {
     Kind.RATIO: "{:z.3f}",
     Kind.SHARE: "{:.1%}",
     Kind.CHANCE: "{:.1%}",
+    Kind.HOURS: "{:,.1f}",
     Kind.DOLLARS: "${:,.2f}",
 }
 

@@ -21,7 +21,7 @@ COLUMNS = [
     Column("tasks", "Tasks", Kind.COUNT),
     Column("votes", "Votes", Kind.COUNT),
     Column("calls", "Calls", Kind.COUNT),
-    Column("hours", "Expert-hours", Kind.COUNT),
+    Column("hours", "Expert-hours", Kind.HOURS),
     Column("dollars", "Cost", Kind.DOLLARS),
     Column("precision", "± Elo", Kind.ELO),
 ]
@@ -41,15 +41,15 @@ def plan_document(scenario: Scenario, pilot: Spreads | None = None) -> Document:
     return Document(
         "Planner",
         Options(),
-        f"Simulated for {s.models} models, {counted(s.tasks, 'task')}, {counted(s.annotators, 'annotator')} "
-        f"and {counted(s.judges, 'judge')}, with the schedulers that studies and runs use.",
+        f"Simulated for {s.models} models and {counted(s.tasks, 'task')}, "
+        "with the schedulers that studies and runs use.",
         blocks=[
             Table("people", "People", COLUMNS, _people(s, curves), _caption(s, judges=False)),
-            Figure("people", "Precision for people's effort", _plot(people, effort), _SHAPE),
+            Figure("people", "Precision for people's effort", _plot(people, effort), _shape(curves)),
             Table(
                 "judges",
                 "Judges",
-                COLUMNS,
+                [Column("protocol", "Design"), *COLUMNS[1:]],
                 [_row(s, curve, curve.end, _ENDS[curve.protocol]) for curve in judges],
                 f"{_caption(s, judges=True)} Adding one more model through anchors takes {anchors:,} calls.",
             ),
@@ -72,14 +72,24 @@ _ENDS = {
     "full": "every task is finished",
     "adaptive": "more would help little",
 }
-_SHAPE = "raven and all-pairs finish one task after another. efficient spreads its votes over all of them."
+
+
+def _shape(curves: dict[str, Curve]) -> str:
+    text = "raven and all-pairs finish one task after another. efficient spreads its votes over all of them."
+    if curves["raven"].end.answers > 0.97 * curves["all-pairs"].end.answers:
+        text += " With so few models raven asks nearly every pair, and its line lies under that of all-pairs."
+    return text
 
 
 def _caption(s: Scenario, *, judges: bool) -> str:
     if judges:
-        return f"At ${s.call_price:g} a call. ± Elo is on the judges' own, narrower scale."
+        return (
+            f"For {counted(s.judges, 'judge')}, at ${s.call_price:g} a call. ± Elo is how far the 95% intervals "
+            "reach, on a full run's scale, which is not people's."
+        )
     return (
-        f"At {s.seconds:g} s a vote and ${s.hourly_rate:g} an hour. ± Elo is how far the 95% intervals reach."
+        f"For {counted(s.annotators, 'annotator')}, at {s.seconds:g} s a vote and ${s.hourly_rate:g} an hour. "
+        "± Elo is how far the 95% intervals reach."
     )
 
 

@@ -97,6 +97,9 @@ def _draw_panel(axes: Axes, panel: Panel, colours: dict[str, str], ink: Ink) -> 
     if panel.log_x:
         axes.set_xscale("log")
         axes.xaxis.set(major_formatter=StrMethodFormatter("{x:,.7g}"), minor_locator=NullLocator())
+        spots = [x for line in panel.lines for x in line.x]
+        if max(spots) < 100 * min(spots):  # Powers of ten alone might leave a single tick.
+            axes.xaxis.set_major_locator(LogLocator(subs=(1, 3), numticks=9))
     else:
         axes.xaxis.set_major_locator(MaxNLocator("auto", integer=True))
     axes.autoscale_view()
