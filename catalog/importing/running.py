@@ -4,6 +4,7 @@ import os
 import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, nullcontext
 from multiprocessing.pool import ThreadPool
 from typing import NamedTuple
 
@@ -20,6 +21,7 @@ from catalog.models import BestSample, Clip, Video
 from catalog.revision import changing
 
 Progress = Callable[[int, int], None]
+Decoding = Callable[[str], AbstractContextManager[object]]  # Entered with a file's path while it is decoded.
 Place = tuple[str, str, int]
 WORKERS = min(16, os.cpu_count() or 1) + 2  # The spare ones fill the waits for the disk.
 CLIPS_PER_WRITE = 200
@@ -66,9 +68,9 @@ def _batches(reads: Iterable[Read]) -> Iterator[list[Read]]:
 
 
 class Run:
-    def __init__(self, project: Project, plan: Plan) -> None:
+    def __init__(self, project: Project, plan: Plan, decoding: Decoding) -> None:
         self.project, self.files, self.matches = project, plan.files, plan.matching.matches
-        self.outcome = Outcome()
+        self.outcome, self.decoding = Outcome(), decoding
         self.standing = _standing_clips(project)
         self.video_ids = {clip.digest: clip.video_id for clip in self.standing.values()}
         self.tasks = dict(project.tasks.values_list("name", "pk"))
@@ -90,8 +92,10 @@ class Run:
             stamp = f"{status.st_size} {status.st_ino} {status.st_mtime_ns} {status.st_ctime_ns}"
             old = self.standing.get(_place(self.matches[path]))
             digest = old.digest if old and old.file_stamp == stamp else file_digest(file)
-            known = self.video_ids.get(digest)
-            return Read(path, stamp, Video(pk=known, digest=digest) if known else prepare_video(file, digest))
+            if known := self.video_ids.get(digest):
+                return Read(path, stamp, Video(pk=known, digest=digest))
+            with self.decoding(path):
+                return Read(path, stamp, prepare_video(file, digest))
         except PermissionError as error:
             if error.filename != str(file):
                 raise
@@ -153,11 +157,16 @@ def _prompts_in_names(project: Project, plan: Plan) -> list[Prompt]:
     return [Prompt(name, name) for name in sorted(names) if name.count(" ") >= 2]
 
 
-def run_import(project: Project, plan: Plan, progress: Progress = lambda done, total: None) -> Outcome:
+def run_import(
+    project: Project,
+    plan: Plan,
+    progress: Progress = lambda done, total: None,
+    decoding: Decoding = nullcontext,
+) -> Outcome:
     """A run that is stopped keeps what it has saved, and the next one goes on from there."""
     with ThreadPool(WORKERS) as pool:
         tasks_changed = save_prompts(project, plan.matching.prompts or _prompts_in_names(project, plan), pool)
-        run = Run(project, plan)
+        run = Run(project, plan, decoding)
         run.outcome.tasks_changed = tasks_changed
         for batch in _batches(run.changed(pool.imap(run.read, sorted(run.matches)), progress)):
             run.save(batch)

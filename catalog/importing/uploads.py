@@ -2,10 +2,13 @@
 
 import logging
 import signal
+import subprocess
 import time
 from collections.abc import Mapping
+from contextlib import nullcontext
 from datetime import timedelta
 from typing import Any
+from urllib.parse import quote
 
 from django.db import transaction
 from django.db.models import F
@@ -18,7 +21,7 @@ from catalog.files.mapping import column_pairs
 from catalog.importing.bundles import likely_prompts, tables_in
 from catalog.importing.outcomes import describe
 from catalog.importing.plans import Plan, make_plan, pictures_among
-from catalog.importing.running import run_import
+from catalog.importing.running import Decoding, run_import
 from catalog.importing.staging import StagedFiles, assemble, check_whole, remove_staged, staged_import_ids
 from catalog.models import WORKING, ClipImport, ImportState
 from catalog.processes import start_apart
@@ -27,9 +30,6 @@ CHOICES = ("layout", "pattern", "model", "index_base", "samples")
 SILENCE = timedelta(minutes=5)
 KEPT_FOR = timedelta(days=7)
 MAX_RESTARTS = 2
-CRASHED = (
-    "The import crashed, perhaps on a damaged file or for lack of memory. The clips that were saved are safe."
-)
 logger = logging.getLogger(__name__)
 
 
@@ -103,7 +103,7 @@ def begin_import(upload: ClipImport) -> bool:
     return _update(upload, (ImportState.READY, ImportState.DONE), state=ImportState.IMPORTING, **fields)
 
 
-def _work(upload: ClipImport) -> None:
+def _work(upload: ClipImport, decoding: Decoding) -> None:
     reported = time.monotonic()
 
     def progress(done: int = 0, total: int = 0) -> None:
@@ -118,7 +118,7 @@ def _work(upload: ClipImport) -> None:
         _update(upload, (ImportState.UNPACKING,), state=ImportState.READY)
     elif upload.state == ImportState.IMPORTING:
         plan = plan_upload(upload)
-        report = describe(upload.project, plan, run_import(upload.project, plan, progress))
+        report = describe(upload.project, plan, run_import(upload.project, plan, progress, decoding))
         outcome = {key: value for key, value in report.items() if key not in ("matched", "missing")}
         if not report["unmatched"] and not report["unreadable"]:
             remove_staged(upload.pk)
@@ -130,10 +130,10 @@ def _give_up(upload: ClipImport, error: str) -> None:
     _update(upload, (ImportState.IMPORTING,), state=ImportState.READY, error=error)
 
 
-def work_on(import_id: int) -> None:
+def work_on(import_id: int, decoding: Decoding = nullcontext) -> None:
     if upload := ClipImport.objects.filter(pk=import_id).first():
         try:
-            _work(upload)
+            _work(upload, decoding)
         except UserError as error:
             _give_up(upload, str(error))
         except Exception as error:
@@ -144,12 +144,26 @@ def work_on(import_id: int) -> None:
 
 def work_apart(import_id: int) -> None:
     """In a process of its own, so that a decoder that crashes does not take the server with it."""
-    with start_apart("work_on_import", import_id) as child:
+    with start_apart("work_on_import", import_id, subprocess.PIPE) as child:
+        decoding = set[bytes]()
+        for line in child.stdout or ():  # It names each file as it opens it, and again as it closes it.
+            decoding ^= {line.strip()}
         status = child.wait()
     # One that was stopped along with the server is left for `tidy_up`.
     if status not in (0, -signal.SIGINT, -signal.SIGTERM):
         logger.error("The process of import %s ended with status %s", import_id, status)
-        _give_up(ClipImport(pk=import_id), CRASHED)
+        upload = ClipImport(pk=import_id)
+        _give_up(upload, _crashed([path for path in StagedFiles(upload) if quote(path).encode() in decoding]))
+
+
+def _crashed(suspects: list[str]) -> str:
+    if not suspects:
+        return "The import crashed, perhaps for lack of memory. The clips that were saved are safe."
+    return (
+        f"The import crashed while it decoded {', '.join(suspects)}. "
+        f"{'One of these' if suspects[1:] else 'That file'} may be damaged, or too large for the memory. "
+        "The clips that were saved are safe."
+    )
 
 
 def discard(upload: ClipImport) -> None:

@@ -44,8 +44,8 @@ def test_a_decoder_crash_fails_the_import_and_not_the_server(site, tmp_path):
             wait_until(lambda: api.get(url).json()["stage"] not in ("unpacking", "importing"))
             return api.get(url).json()
 
-        api.post(f"{url}/files", data={"path": "sora/task-1.mp4"}, files={"file": video_bytes()})
+        api.post(f"{url}/files", data={"path": "sora/tâche 1.mp4"}, files={"file": video_bytes()})
         take("finish")
-        assert "crashed" in take("start")["error"]
+        assert "crashed while it decoded sora/tâche 1.mp4. That file" in take("start")["error"]
         (tmp_path / "crash").unlink()
         assert take("start")["outcome"]["added"] == 1
