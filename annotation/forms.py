@@ -68,7 +68,7 @@ class StudyForm(forms.ModelForm):
             "max_participants": "Most participants",
         }
         help_texts = {
-            "precision": "How far the 95% intervals may reach either way, on average over the models aimed at.",
+            "precision": "How far the 95% intervals may reach, on average over the models aimed at.",
             "vote_budget": "With neither, it stops when more votes from those invited would help little.",
             "instructions": "Shown before the first pair. Name no model here.",
             "gold_every": "Choose the pairs under Checks. Each annotator sees each one once.",

@@ -33,7 +33,8 @@ class Nearness:
     def text(self) -> str:
         reached = f", ±{self.precision:.0f} Elo" if self.precision else ""
         if self.stop:
-            return f"{self.votes:,} votes{reached}. No more pairs are dealt, since {STOP_WORDS[self.stop]}. {TO_GO_ON[self.stop]}"
+            why = f"No more pairs are dealt, since {STOP_WORDS[self.stop]}."
+            return f"{self.votes:,} votes{reached}. {why} {TO_GO_ON[self.stop]}"
         return f"{self.votes:,} of {'about ' * (not self.is_budget)}{self.votes_needed:,} votes{reached}."
 
 

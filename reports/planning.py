@@ -84,12 +84,12 @@ def _shape(curves: dict[str, Curve]) -> str:
 def _caption(s: Scenario, *, judges: bool) -> str:
     if judges:
         return (
-            f"For {counted(s.judges, 'judge')}, at ${s.call_price:g} a call. ± Elo is how far the 95% intervals "
-            "reach, on a full run's scale, which is not people's."
+            f"For {counted(s.judges, 'judge')}, at ${s.call_price:g} a call. "
+            "± Elo is how far the 95% intervals reach, on a full run's scale, which is not people's."
         )
     return (
-        f"For {counted(s.annotators, 'annotator')}, at {s.seconds:g} s a vote and ${s.hourly_rate:g} an hour. "
-        "± Elo is how far the 95% intervals reach."
+        f"For {counted(s.annotators, 'annotator')}, at {s.seconds:g} s a vote and ${s.hourly_rate:g} "
+        "an hour. ± Elo is how far the 95% intervals reach."
     )
 
 

@@ -10,8 +10,8 @@ from accounts.models import Project
 from catalog.models import Clip, VideoModel
 from judging.designs.layout import lay_out
 from judging.designs.stage import Chosen, Stage
-from judging.models import Judge, Verdict
-from judging.results import designs_of
+from judging.models import Gives, Judge, Verdict
+from judging.results import designs_of, judge_verdicts
 from ranking.design.anchors import FEWEST_JUDGES, staleness
 from ranking.design.insertion import Jury
 from ranking.errors import RankingError
@@ -24,8 +24,12 @@ NO_FULL_RUN = (
 
 
 def only_adaptive(project: Project, judges: Sequence[Judge]) -> bool:
-    """Such runs fill in the pairs among some close models, which would pass for a pool."""
-    return designs_of(project, judges) == {"adaptive"} and not any(judge.is_imported for judge in judges)
+    """Such runs leave gaps, but fill in the pairs among some close models, which would pass for a pool."""
+    return (
+        designs_of(project, judges) == {"adaptive"}
+        and all(judge.gives == Gives.VERDICTS and not judge.is_imported for judge in judges)
+        and any("efficient" in judge_verdicts(project, judge)["phase"] for judge in judges)
+    )
 
 
 def anchors(stage: Stage) -> Chosen:

@@ -18,7 +18,7 @@ def judges(request: HttpRequest, project: Project) -> HttpResponse:
     found = standings(project, list(judges_of(project)))
     jury = [each.judge for each in found if each.behaviour.pairs and not each.judge.is_imported]
     context = {"project": project, "standings": found, "jury": jury, "newcomers": jury and newcomers(project)}
-    context["only_adaptive"] = only_adaptive(project, jury)
+    context["only_adaptive"] = context["newcomers"] and only_adaptive(project, jury)
     return render(request, "judging/judges.html", context)
 
 

@@ -122,7 +122,7 @@ def _judges(chosen: Selection, judges: Sequence[Judge]) -> Iterator[str]:
     if "anchors" in designs_of(chosen.data.project, judges):
         yield "Models that came later were added through anchors from each tier, as in RAVEN-Eval."
     if judges[0].both_orders:
-        yield "Each pair that a judge saw was judged in both orders. A verdict is confident when the two agree."
+        yield "A judge saw each of its pairs in both orders. A verdict is confident when the two agree."
         if not chosen.is_fitted_thinly:
             yield (
                 "Any other counts half for each video. "

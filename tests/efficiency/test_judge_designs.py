@@ -100,8 +100,12 @@ def test_anchors_after_a_full_run_do_not_make_an_earlier_adaptive_run_count_agai
 
 
 def test_adaptive_runs_give_no_anchors_and_add_a_model_themselves(project, server, cli, owner_client):
-    (new, *models), judge = fill_project(project, 4, 2, distinct=True).models, judge_at(server)
-    run(project, judge, scope=Scope("adaptive", models=[model.pk for model in models]))
+    (new, *models), judge = fill_project(project, 6, 5, distinct=True).models, judge_at(server)
+    run(
+        project,
+        judge,
+        scope=Scope("adaptive", models=[model.pk for model in models], goal=Goal(precision=10_000)),
+    )
     with pytest.raises(UserError, match="only adaptive ones"):
         plan(project, judge, scope=ANCHORS)
     assert "only adaptive ones" in cli("results", "anchors", project.name).stderr
