@@ -50,7 +50,7 @@ def run_apart(build_id: int) -> None:
     if not builds.filter(state=Build.State.WAITING).update(state=Build.State.RUNNING, seen=timezone.now()):
         return
     threads = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "POLARS_MAX_THREADS"), "1")
-    with start_apart("build_report", build_id, **threads) as child:
+    with start_apart("build_report", build_id, threads) as child:
         while child.poll() is None and builds.filter(state=Build.State.RUNNING).update(seen=timezone.now()):
             with suppress(subprocess.TimeoutExpired):
                 child.wait(HEARTBEAT.seconds)

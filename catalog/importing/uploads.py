@@ -144,7 +144,7 @@ def work_on(import_id: int, decoding: Decoding = nullcontext) -> None:
 
 def work_apart(import_id: int) -> None:
     """In a process of its own, so that a decoder that crashes does not take the server with it."""
-    with start_apart("work_on_import", import_id, subprocess.PIPE) as child:
+    with start_apart("work_on_import", import_id, stdout=subprocess.PIPE) as child:
         decoding = set[bytes]()
         for line in child.stdout or ():  # It names each file as it opens it, and again as it closes it.
             decoding ^= {line.strip()}
