@@ -98,11 +98,19 @@ def _draw_panel(axes: Axes, panel: Panel, colours: dict[str, str], ink: Ink) -> 
         axes.set_xscale("log")
         axes.xaxis.set(major_formatter=StrMethodFormatter("{x:,.7g}"), minor_locator=NullLocator())
         spots = [x for line in panel.lines for x in line.x]
-        if max(spots) < 100 * min(spots):  # Powers of ten alone might leave a single tick.
-            axes.xaxis.set_major_locator(LogLocator(subs=(1, 3), numticks=9))
+        axes.xaxis.set_major_locator(_sparse_ticks(min(spots), max(spots)))
     else:
         axes.xaxis.set_major_locator(MaxNLocator("auto", integer=True))
     axes.autoscale_view()
     axes.set(xlabel=panel.x_axis, ylabel=panel.y_axis)
     axes.grid()
     mark_level(axes, panel.mark, ink, "left")
+
+
+def _sparse_ticks(low: float, high: float) -> LogLocator:
+    """The fewest that still show the scale, since long numbers crowd a narrow panel."""
+    for subs in ((1,), (3,), (1, 3)):
+        locator = LogLocator(subs=subs)
+        if sum(low <= tick <= high for tick in locator.tick_values(low, high)) > 1:
+            return locator
+    return LogLocator(subs=(1, 2, 5))
