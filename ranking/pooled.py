@@ -23,7 +23,6 @@ class PooledFit:
     """The posterior, as a normal distribution around its mode. A model with no vote keeps its prior."""
 
     n_tasks: int
-    judges_per_pair: float
     blocks: list[Block]
     mode: Mode
     scale_errors: Floats | None = None  # Rows: how far the scores move with a standard error of a variance.
@@ -99,12 +98,10 @@ class PooledFit:
             part.add_to(squares, own * own)
         effective_tasks = (weight**2 / np.maximum(squares, 1e-300))[:-1]
         sandwich = _centred(posterior @ spread @ posterior) + scale
-        # The likelihood takes a mean over judges for one vote, which overstates the least it can vary.
-        floor = prior + (votes - prior) / self.judges_per_pair
         sampling = TaskSampling(
             sandwich, effective_tasks - 1, self.covariance + scale, adaptive=self.scale_errors is not None
         )
-        return Uncertainty(floor, sampling, unbounded * self._wins(by_task=True))
+        return Uncertainty(votes, sampling, unbounded * self._wins(by_task=True))
 
     def _wins(self, *, by_task: bool) -> Floats:
         """[i, j] counts the votes, or else the tasks, on which i beat j directly."""
@@ -138,8 +135,7 @@ def fit_pooled(tally: Tally, *, task_sd: float | None = None) -> PooledFit:
     """The hierarchical fit. With `task_sd` given, all tasks share one η; 0 gives `flat`."""
     if task_sd is None and tally.raters and tally.total.any():
         return fit_thin(tally, propagate(tally))
-    tally = tally.without_raters()
-    tally = tally.select(tally.total > 0)
+    tally = tally.as_votes()
     blocks, shared = make_blocks(tally), first_guess(tally)
     check_task_sizes([block.places for block in blocks])
     if task_sd is None and sum(len(block.cells) for block in blocks) == 1:
@@ -150,12 +146,12 @@ def fit_pooled(tally: Tally, *, task_sd: float | None = None) -> PooledFit:
         variances = np.append(np.full(tally.n_models, task_sd**2), 0.0)
         pulls = [np.zeros(block.places.shape) for block in blocks]
         mode = find_mode(blocks, Point(shared, variances, pulls), TOLERANCE)
-    return PooledFit(tally.n_cells, tally.judges_per_pair, blocks, mode)
+    return PooledFit(tally.n_cells, blocks, mode)
 
 
 def fit_thin(tally: Tally, posterior: Posterior) -> PooledFit:
     blocks = make_blocks(tally.without_raters())
-    return PooledFit(tally.n_cells, 1.0, blocks, *on_complete_scale(posterior, blocks))
+    return PooledFit(tally.n_cells, blocks, *on_complete_scale(posterior, blocks))
 
 
 def _centred(covariance: Floats) -> Floats:

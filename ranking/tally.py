@@ -77,6 +77,15 @@ class Tally:
     def without_raters(self) -> "Tally":
         return self.merged(self.cell, self.n_cells) if self.raters else self
 
+    def as_votes(self) -> "Tally":
+        """The pairs that have weight, where a mean over judges counts once for each of them.
+
+        Taken for one vote, a mean varies less than a vote must, and hides how much tasks differ.
+        """
+        merged = self.without_raters()
+        kept = merged.select(merged.total > 0)
+        return replace(kept, weights=kept.weights * self.judges_per_pair, judges_per_pair=1.0)
+
 
 def tally_by_task(comparisons: Comparisons, trust: Trust = Trust.SCALED) -> Tally:
     oriented = orient(comparisons)

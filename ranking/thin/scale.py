@@ -80,8 +80,7 @@ def complete_scale(
     views, seen = world.annotators.views * sharpness[:, None, None], world.annotators.views.mean(axis=(0, 1))
     raters = replace(world.annotators, views=views, tie_weight=np.exp(log_tie), first_bonus=bonus)
     world = replace(world, annotators=raters, judges=raters)
-    tally = tally_by_task(world.verdicts(0) if judges else world.votes(0))
-    tally = tally.select(tally.total > 0)
+    tally = tally_by_task(world.verdicts(0) if judges else world.votes(0)).as_votes()
     shared = estimate_variances(make_blocks(tally), first_guess(tally)).point.shared
     seen -= seen.mean()
     # A judge that is nearly always uncertain may leave the simulation no confident verdict.

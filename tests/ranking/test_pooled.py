@@ -75,6 +75,14 @@ def test_tasks_may_differ_in_how_often_they_tie():
     assert weights[:3].min() > 4 > 0.2 > weights[3:].max()
 
 
+def test_a_jury_on_few_models_shows_how_tasks_differ():
+    world = make_world(0, WorldSettings(models=5, tasks=100))
+    fit, means = fit_pooled(tally_by_task(world.verdicts(0))), world.skills.mean(axis=0)
+    scale = fit.scores @ means / (means @ means)
+    assert fit.task_sd / scale == pytest.approx(1.2, rel=0.3)
+    assert np.corrcoef((fit.task_scores() - fit.scores).ravel(), (world.skills - means).ravel())[0, 1] > 0.8
+
+
 def test_the_influences_make_up_the_robust_covariance():
     fit = fit_pooled(tally_by_task(make_world(0, WorldSettings(models=6, tasks=9)).votes(0, rounds=2)))
     np.testing.assert_allclose(fit.influence().T @ fit.influence(), fit.uncertainty().tasks.covariance)
