@@ -112,8 +112,9 @@ def _people(s: Scenario, curves: dict[str, Curve]) -> list[list[object]]:
     if s.tasks > 1.5 * PAPER_SAMPLE:
         sample = min(curves["raven"].points, key=lambda point: abs(point.tasks - PAPER_SAMPLE))
         rows.append(_row(s, curves["raven"], sample, "a sample of the tasks is finished"))
-        if matching := [p for p in curves["efficient"].points if p.precision <= sample.precision]:
-            rows.append(_row(s, curves["efficient"], matching[0], "it is as precise as that sample"))
+        if votes := curves["efficient"].answers_for(sample.precision):
+            matching = Point(votes, s.tasks, sample.precision)
+            rows.append(_row(s, curves["efficient"], matching, "it is as precise as that sample"))
     return rows
 
 

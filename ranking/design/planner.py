@@ -34,6 +34,13 @@ class Curve:
     points: list[Point]
     end: Point  # Where the protocol stops by itself.
 
+    def answers_for(self, precision: float) -> int | None:
+        """Read off between the points. None where the curve does not pass that precision."""
+        answers, precisions = np.log([(point.answers, point.precision) for point in self.points[::-1]]).T
+        if not precisions[0] <= math.log(precision) <= precisions[-1]:
+            return None
+        return round(math.exp(np.interp(math.log(precision), precisions, answers)))
+
 
 def forecast(scenario: Scenario, spreads: Spreads) -> list[Curve]:
     s, pairs = scenario, math.comb(scenario.models, 2)
@@ -58,7 +65,7 @@ def forecast(scenario: Scenario, spreads: Spreads) -> list[Curve]:
         enough = (
             max(SETTLED**2 * (own.between + complete), fine) - own.between if s.tasks >= MIN_TASKS else fine
         )
-        fewest = min(s.models * (1 + judges), most)
+        fewest = min(s.models * (1 + judges) / 2, most)  # Each clip is seen once.
         stop = np.clip(own.answers_for(enough), fewest, most)
         sizes = np.unique(np.geomspace(fewest, min(3 * stop, most), POINTS))
         return Curve(

@@ -24,7 +24,7 @@ class Stop(StrEnum):
 STOP_WORDS = {
     Stop.PRECISE: "the target precision is reached",
     Stop.SETTLED: "more answers on these tasks would narrow the intervals little",
-    Stop.OUT_OF_REACH: "the target precision needs more tasks or raters: the pairs left cannot reach it",
+    Stop.OUT_OF_REACH: "the pairs that are left cannot reach the target precision",
     Stop.BUDGET: "the budget is used up",
     Stop.EXHAUSTED: "no pair is left to ask",
 }
