@@ -6,11 +6,12 @@ python -m benchmarks.efficiency [PART ...] [--llmfao crowd-comparisons.csv]
 import argparse
 from pathlib import Path
 
-from benchmarks.efficiency import calls, correction, pairs, replay, stopping, votes
+from benchmarks.efficiency import calls, ceiling, correction, pairs, replay, stopping, votes
 
 PARTS = {
     "all-tasks": votes.on_all_tasks,
     "own-tasks": votes.on_own_tasks,
+    "ceiling": ceiling.own_tasks,
     "worlds": votes.other_worlds,
     "tasks": pairs.within_tasks,
     "top": pairs.top_three,

@@ -15,7 +15,7 @@ from ranking.world import World, WorldSettings, make_world
 
 SHARES = np.array([0.02, 0.03, 0.045, 0.067, 0.1, 0.14, 0.2, 0.3])
 OF_ANCHORS = np.array([0.125, 0.25, 0.35, 0.5, 0.7, 1.0])
-SEEDS, NEWCOMER_SEEDS = 12, 40
+SEEDS, NEWCOMER_SEEDS = 10, 30
 ENDLESS = 1e-6  # A precision that is never reached, to draw the whole curve.
 
 

@@ -15,7 +15,7 @@ from ranking.world import WorldSettings, make_world
 # As shares of the paper's votes.
 ON_ALL, ON_OWN = np.array([0.05, 0.07, 0.1, 0.14, 0.2, 0.3]), np.array([0.35, 0.5, 0.67, 0.82, 1.0])
 # The error falls as the cube root of the votes, so noise in it is tripled in the share: it takes many seeds.
-ALL_SEEDS, OWN_SEEDS, OTHER_SEEDS = 100, 300, 20
+ALL_SEEDS, OWN_SEEDS, OTHER_SEEDS = 60, 300, 12
 DESIGNS = "efficient", "random"
 
 
