@@ -1,6 +1,6 @@
 """The paper's scores, `raven` and `consensus`: fit each task apart, then average over tasks."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -58,8 +58,9 @@ class TaskMeanFit:
     def uncertainty(self) -> Uncertainty:
         if np.count_nonzero(np.bincount(self.task)) < MIN_TASKS:
             return Uncertainty(self._vote_covariance(), None)
-        # No estimator gets more out of the votes than one fit of them all does.
-        floor = fit_pooled(self.tally.merged(0 * self.tally.cell, 1), task_sd=0).covariance
+        # No estimator gets more out of the votes than one fit of them all does. Here a jury counts once.
+        together = replace(self.tally.merged(0 * self.tally.cell, 1), judges_per_pair=1.0)
+        floor = fit_pooled(together, task_sd=0).covariance
         influence, counts = self.influence(), self.counts
         variance = (self._deviations() ** 2).sum() / max((counts - 1).sum(), 1)
         borrowed = np.diag(variance * (1 + self.averaging.penalty**2 / 2) / counts)

@@ -1,4 +1,5 @@
 import itertools
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -7,6 +8,7 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from benchmarks.interval_coverage import REFERENCE, measure
+from ranking.comparisons import Comparisons
 from ranking.errors import RankingError
 from ranking.estimators import gather
 from ranking.leaderboard import leaderboard
@@ -127,3 +129,14 @@ def test_coverage_in_the_reference_world():
         assert own == 1
         assert rank >= 0.95
         assert (0.90 if tasks == 10 else 0.92) <= truth <= 0.975
+
+
+def test_copies_of_a_judge_do_not_narrow_the_papers_intervals():
+    one = Comparisons.from_names(
+        *(side * 6 for side in (["a", "b"], ["b", "a"])),
+        [0, 1] * 6,
+        task=sorted("tuvwxy" * 2),
+        both_orders=True,
+    )
+    three = Comparisons.concat([replace(one, raters=(name,)) for name in "jkl"])
+    assert leaderboard(three, "raven")["a"].ci_low == pytest.approx(leaderboard(one, "raven")["a"].ci_low)
