@@ -25,7 +25,7 @@ class TaskFits:
 
 def fit_tasks(comparisons: Comparisons) -> TaskFits:
     """Fit each task apart. Rows follow `comparisons.tasks`, and columns `comparisons.models`."""
-    return fit_cells(tally_by_task(comparisons))
+    return fit_cells(tally_by_task(replace(comparisons, thin=False)))
 
 
 def fit_votes(first: ArrayLike, second: ArrayLike, outcome: ArrayLike, n_models: int) -> Floats:

@@ -51,7 +51,7 @@ def gather(comparisons: Comparisons, method: Method, finished: Mask | None = Non
     """`method` is already resolved. `finished` marks the rows of the tasks that their annotator finished."""
     check_models(comparisons)
     if method is Method.CONSENSUS:
-        return _finished_sheets(comparisons, finished)
+        return _finished_sheets(as_read_by(comparisons, method), finished)
     tally = tally_by_task(as_read_by(comparisons, method), _TRUST.get(method, Trust.SCALED))
     return Evidence(method, tally, np.arange(tally.n_cells), tally.n_cells)
 

@@ -7,6 +7,7 @@ import pytest
 
 from ranking.blocks import outcome_probabilities
 from ranking.comparisons import Comparisons, Outcome
+from ranking.davidson import fit_tasks
 from ranking.errors import RankingError
 from ranking.estimators import gather
 from ranking.leaderboard import leaderboard
@@ -144,3 +145,8 @@ def test_the_other_methods_keep_to_their_definitions():
     for method in (Method.RAVEN, Method.FLAT):
         plain, thin = (gather(replace(verdicts, thin=thin), method).fit().scores for thin in (False, True))
         assert thin.tolist() == plain.tolist()
+
+
+def test_the_fit_of_each_task_alone_adds_up_raters_who_share_a_pair():
+    votes = make_world(0, WorldSettings(5, 6)).votes(0)
+    assert fit_tasks(replace(votes, thin=True)).scores.tolist() == fit_tasks(votes).scores.tolist()

@@ -40,7 +40,8 @@ def test_a_researcher_runs_a_study_from_the_browser(owner_page, project):
     fill_project(project, 4, 6)
     page.goto(f"/projects/{project.pk}/studies/")
     page.get_by_role("link", name="Make the first study").click()
-    for section in page.locator("summary").all():
+    expect(page.get_by_text("Aim and stop")).to_be_hidden()
+    for section in page.locator("summary:visible").all():
         section.click()
     page.get_by_label("Name", exact=True).fill("main")
     page.get_by_label("S=1").check()
