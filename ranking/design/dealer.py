@@ -45,10 +45,8 @@ class Dealer:
             self._tally = tally.select(tally.cell < 0)
             self._belief = Belief(self._tally, propagate(self._tally))
         self._turnout = turnout_of(field, questions, tally, raters, 1 + both_orders)
-        self._informed, self._on_task = (
-            self._turnout.looks >= BLIND_LOOKS,
-            field.on_task & self._turnout.counted,
-        )
+        self._informed = self._turnout.looks >= BLIND_LOOKS
+        self._on_task = field.on_task & self._turnout.counted
         self._stakes = level_stakes(goal, self._belief.posterior, self._on_task)
         # Equal gains, as before any vote, are settled by lot.
         lots = np.random.default_rng([seed, len(tally.cell)]).random(field.pairs.shape, np.float32)

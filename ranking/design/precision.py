@@ -16,7 +16,7 @@ from ranking.graph import linked_groups
 from ranking.pooled import fit_pooled, fit_thin
 from ranking.tally import Tally
 from ranking.thin.propagation import Posterior
-from ranking.thin.sites import expected_precision
+from ranking.thin.sites import expected_precision, owner_of
 from ranking.uncertainty import MIN_TASKS, Z
 
 ENOUGH_WITHIN_TASKS = 0.3  # For `Aim.TASKS`, an error of this share of the spread between tasks is the least.
@@ -49,10 +49,8 @@ def precision_of(
             np.trace(fit.covariance) / (_errors(found.covariance, members)[group] ** 2).sum()
         )
     ranked = counted & among.any(axis=0)
-    now, least = (
-        _covariances(posterior, each)
-        for each in (found.evidence, _complete_evidence(posterior, tally, turnout))
-    )
+    now = _covariances(posterior, found.evidence)
+    least = _covariances(posterior, _complete_evidence(posterior, tally, turnout, of_gaps(now[1])))
     if goal.aim == Aim.TASKS:
         on_task = field.on_task & ranked
         error, limit = (_errors(skills, on_task)[on_task].mean() for _, skills in (now, least))
@@ -65,14 +63,13 @@ def precision_of(
     return Precision(float(ELO_PER_UNIT * margins[aimed].mean()), float((errors / (limits + 1e-9)).mean()))
 
 
-def _complete_evidence(posterior: Posterior, tally: Tally, turnout: Turnout) -> Floats:
+def _complete_evidence(posterior: Posterior, tally: Tally, turnout: Turnout, doubts: Floats) -> Floats:
     """What the sheets would say about each task's skills, had each rater answered every pair."""
     found, raters = posterior.solution, max(turnout.raters, posterior.panel)
     said = np.zeros_like(found.evidence)
     np.add.at(said, (tally.cell, tally.low, tally.high), posterior.precision)
     gaps = gaps_of(found.levels + found.variances.task * found.pulls)
-    doubts = of_gaps(_covariances(posterior, found.evidence)[1])
-    owners = np.unique(posterior.members * posterior.raters.both_orders).tolist()
+    owners = np.unique(owner_of(posterior.raters, posterior.members)).tolist()
     each = sum(expected_precision(posterior.raters, posterior.habits, one, gaps, doubts) for one in owners)
     sheet = laplacian(said + turnout.left * each / len(owners)) / raters
     return raters * np.linalg.solve(np.eye(tally.n_models) + found.variances.view * sheet, sheet)

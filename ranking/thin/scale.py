@@ -16,7 +16,7 @@ from ranking.tally import tally_by_task
 from ranking.task_variance import MAX_SD, estimate_variances, first_guess
 from ranking.thin.layers import Solution
 from ranking.thin.propagation import Posterior
-from ranking.thin.sites import Habits, flattening
+from ranking.thin.sites import Habits, flattening, owner_of
 from ranking.world import WorldSettings, make_world
 
 SIMULATED_PAIRS = 8000  # They give the ratio to about 1%.
@@ -26,7 +26,7 @@ MOST_MODELS, MOST_RATERS = 30, 8  # The ratio hardly changes with more.
 def on_complete_scale(posterior: Posterior, blocks: list[Block]) -> tuple[Mode, Floats]:
     """The posterior in the form of any pooled fit, and its `scale_errors`."""
     found, raters = posterior.solution, posterior.raters
-    habits = Habits(*(each[posterior.members * raters.both_orders] for each in posterior.habits))
+    habits = Habits(*(each[owner_of(raters, posterior.members)] for each in posterior.habits))
     # At its ceiling a variance understates the deviations, as with judges that never contradict themselves.
     task, view = (
         variance * max(1, size / freedom) if math.isclose(variance, MAX_SD**2) else variance

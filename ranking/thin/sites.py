@@ -12,6 +12,7 @@ from ranking.tally import Raters
 NODES, WEIGHTS = (column[:, None] for column in np.polynomial.hermite_e.hermegauss(7))
 SHARPNESS_SD, LEAST_SHARPNESS = 0.5, 0.01
 Doubts = TypeVar("Doubts", float, Floats)
+Index = TypeVar("Index", int, Ints)
 
 
 class Habits(NamedTuple):
@@ -22,12 +23,17 @@ class Habits(NamedTuple):
     sharpness: Floats  # Multiplies the gap: near 0 for a judge that guesses. It is 1 for people.
 
 
+def owner_of(raters: Raters, rater: Index) -> Index:
+    """The entry of `Habits` that a rater follows."""
+    return rater * raters.both_orders
+
+
 class Answers:
     def __init__(self, raters: Raters) -> None:
         low, high, self.ties, self.firsts = raters.answers.T.copy()
         self.total, self.margin = low + high + self.ties, low - high
         self.sides = (1, -1) if raters.both_orders else (1,)
-        self.owner: Ints = raters.rater * raters.both_orders  # Whose habits a row follows.
+        self.owner = owner_of(raters, raters.rater)
         self.owners = int(self.owner.max(initial=0)) + 1
 
     def first_guess(self) -> tuple[Floats, Floats, Habits]:
@@ -98,7 +104,7 @@ def flattening(doubts: Doubts, tie_weight: float) -> Doubts:
 
 def expected_precision(raters: Raters, habits: Habits, rater: int, gaps: Floats, doubts: Floats) -> Floats:
     """What a rater's answer is expected to say about each gap. A judge with no verdict yet has no habits."""
-    owner = rater * raters.both_orders
+    owner = owner_of(raters, rater)
     log_tie, bonus, sharpness = (each[owner] for each in habits) if owner < len(habits[0]) else (0, 0, 1)
     tie_weight, gaps, doubts = math.exp(log_tie), sharpness * gaps, sharpness**2 * doubts
     flat = flattening(doubts, tie_weight)
